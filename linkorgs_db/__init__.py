@@ -1,0 +1,1 @@
+"""Link organization names inside DuckDB or Postgres."""

@@ -1,0 +1,1 @@
+"""The matching SQL, run on a private in-memory DuckDB."""

@@ -1,0 +1,1 @@
+"""Alembic revisions for the tables, on both engines."""

@@ -1,0 +1,1 @@
+"""The matching logic and the views, as templates that both engines run."""

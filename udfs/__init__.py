@@ -1,0 +1,1 @@
+"""Vectorised primitives that DuckDB lacks."""
