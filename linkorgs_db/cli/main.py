@@ -1,0 +1,65 @@
+"""Parses the command line, runs one command, and turns what goes wrong into one line."""
+
+import os
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from typing import NoReturn
+
+from linkorgs_db import __version__
+from linkorgs_db.cli import commands
+from linkorgs_db.cli.passwords import hide_passwords
+from linkorgs_db.discovery import modules_in
+from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.interrupts import INTERRUPTED, prompt_interrupts
+from linkorgs_db.progress import report
+
+FAILED = 1
+MISUSED = 2
+
+
+class UsageError(LinkOrgsError):
+    pass
+
+
+class OneLineParser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message} (see `{self.prog} --help`)")
+
+
+def build_parser() -> ArgumentParser:
+    parser = OneLineParser(
+        prog="linkorgs", description="Link organization names in files, DuckDB or Postgres."
+    )
+    parser.add_argument("--version", action="version", version=f"linkorgs {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for command in modules_in(commands):
+        command.add_to(subparsers)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    try:
+        with prompt_interrupts():
+            options = build_parser().parse_args(arguments or ["--help"])
+            options.run(options)
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        report("linkorgs: interrupted")
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader has what it wanted. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (LinkOrgsError, OSError, MemoryError) as error:
+        report(f"linkorgs: {' '.join(hide_passwords(_describe(error), arguments).splitlines())}")
+        return MISUSED if isinstance(error, UsageError) else FAILED
+    return 0
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory; try --memory-limit, or fewer --threads"
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)

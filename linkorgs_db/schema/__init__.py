@@ -1,0 +1,1 @@
+"""Installs, inspects and removes schema linkorgs."""

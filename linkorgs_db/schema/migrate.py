@@ -1,0 +1,26 @@
+"""Brings the tables to a revision."""
+
+from alembic import command
+from alembic.config import Config
+
+from linkorgs_db.engines.database import Database
+from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.schema.revisions import MIGRATIONS, stored_revision
+
+
+def migrate(database: Database, revision: str = "head") -> None:
+    current = stored_revision(database)
+    if current is None:
+        _create_schema(database)
+    config = Config(attributes={"database": database})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, f"{current}:{revision}" if current else revision, sql=True)
+
+
+def _create_schema(database: Database) -> None:
+    """An administrator may have made it already, for a role that cannot create schemas."""
+    exists, tables = database.execute(database.render("schema/own_schema.sql"))[0]
+    if tables:
+        raise LinkOrgsError("schema linkorgs already holds tables that are not ours; move them first")
+    if not exists:
+        database.execute("CREATE SCHEMA linkorgs")

@@ -1,0 +1,134 @@
+"""Fixtures that run one test on both engines, each time in a database of its own."""
+
+import io
+import os
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from support.commands import Result, run_process
+from support.postgres import HOW_TO_GET_ONE, PostgresServer, throw_away_server
+
+from linkorgs_db.cli.main import main
+from linkorgs_db.engines import open_database
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") and reporter.stats.get("skipped"):
+        reporter.write_line("\nUnder CI a skipped test is a failure.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(autouse=True)
+def _never_the_developers_database(monkeypatch):
+    monkeypatch.delenv("LINKORGS_DB", raising=False)
+
+
+@pytest.fixture(params=["duckdb", "postgres"])
+def engine(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    url, binaries = os.environ.get("LINKORGS_TEST_POSTGRES"), os.environ.get("LINKORGS_TEST_POSTGRES_BIN")
+    if not url and not binaries:
+        pytest.skip(HOW_TO_GET_ONE)
+    with ExitStack() as stack:
+        server = PostgresServer(url or stack.enter_context(throw_away_server(Path(binaries))))
+        stack.callback(server.clean_up)
+        yield server
+
+
+def _initialised(url):
+    try:
+        from linkorgs_db.schema.install import initialise
+
+        with open_database(url, create=True) as database:
+            initialise(database)
+    except (ImportError, FileNotFoundError):  # TEMPORARY, until the bundled model and directory exist.
+        from linkorgs_db.discovery import templates_in
+        from linkorgs_db.schema.migrate import migrate
+
+        with open_database(url, create=True) as database, database.job():
+            if database.engine == "postgres":
+                database.execute("CREATE EXTENSION vector")
+            migrate(database)
+            database.execute("UPDATE linkorgs.state SET model_version = $1, directory_version = $1", ["none"])
+            for path in templates_in("views"):
+                database.execute(database.render(path))
+    return url
+
+
+@pytest.fixture(scope="session")
+def duckdb_template(tmp_path_factory):
+    return _initialised(str(tmp_path_factory.mktemp("template") / "template.duckdb"))
+
+
+@pytest.fixture(scope="session")
+def postgres_template(postgres_server):
+    return _initialised(postgres_server.create_database())
+
+
+@pytest.fixture
+def empty_url(engine, request, tmp_path):
+    """A database that `init` has not seen. The DuckDB file does not exist yet."""
+    if engine == "duckdb":
+        path = tmp_path / "empty.duckdb"
+        yield str(path)
+        path.unlink(missing_ok=True)
+    else:
+        server = request.getfixturevalue("postgres_server")
+        url = server.create_database()
+        yield url
+        server.drop_database(url)
+
+
+@pytest.fixture
+def database_url(engine, request, tmp_path):
+    """A fresh copy of an initialised database."""
+    template = request.getfixturevalue(f"{engine}_template")
+    if engine == "duckdb":
+        path = shutil.copyfile(template, tmp_path / "test.duckdb")
+        yield str(path)
+        path.unlink(missing_ok=True)
+    else:
+        server = request.getfixturevalue("postgres_server")
+        url = server.copy_database(template)
+        yield url
+        server.drop_database(url)
+
+
+@pytest.fixture
+def database(database_url):
+    with open_database(database_url) as database:
+        yield database
+
+
+@pytest.fixture
+def empty_database(empty_url):
+    with open_database(empty_url, create=True) as database:
+        yield database
+
+
+@pytest.fixture
+def cli(capfd, monkeypatch):
+    """Run the command in this process, which is much faster than starting one."""
+
+    def run(*arguments, stdin=b""):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(stdin))))
+        capfd.readouterr()
+        try:
+            code = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            code = stop.code
+        return Result(code, *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def cli_process():
+    return run_process
