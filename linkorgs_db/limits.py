@@ -1,0 +1,47 @@
+"""The stated limits on input. Each lies well above real data, and past it comes a quick refusal."""
+
+from collections.abc import Callable
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from linkorgs_db.errors import LinkOrgsError
+
+MAX_NAME_LENGTH = 2000
+MAX_ROW_LENGTH = 32_000_000
+MAX_COLUMNS = 16_384
+MAX_RESULT_ROWS = 100_000_000
+
+# Names the place of a data row, given its index: "aliases.csv, line 17".
+Place = Callable[[int], str]
+
+
+def check_names(names: pa.Array | pa.ChunkedArray, place: Place, first_row: int = 0) -> None:
+    """Refuse a column of text if a value is too long for a name, or holds a NUL, which Postgres cannot."""
+    too_long = pc.greater(pc.utf8_length(names), MAX_NAME_LENGTH)
+    refuse_first(too_long, names, place, first_row, f"is over the limit of {MAX_NAME_LENGTH:,} characters")
+    refuse_first(pc.match_substring(names, "\0"), names, place, first_row, "holds a NUL character; remove it")
+
+
+def check_width(columns: int, label: str) -> None:
+    if columns > MAX_COLUMNS:
+        raise LinkOrgsError(f"{label} has more than the limit of {MAX_COLUMNS:,} columns")
+
+
+def long_row_error(place: str) -> LinkOrgsError:
+    return LinkOrgsError(f"{place}: the row is over the limit of {MAX_ROW_LENGTH:,} characters")
+
+
+def refuse_first(
+    wrong: pa.Array | pa.ChunkedArray,
+    values: pa.Array | pa.ChunkedArray,
+    place: Place,
+    first_row: int,
+    why: str,
+) -> None:
+    """Raise for the first of `values` that is `wrong`, if there is one."""
+    if pc.any(wrong).as_py():
+        row = pc.index(wrong, True).as_py()
+        value = values[row].as_py()
+        shown = repr(value[:40]) + ("..." if len(value) > 40 else "")
+        raise LinkOrgsError(f"{place(first_row + row)}: {shown} {why}")
