@@ -7,6 +7,8 @@ from types import ModuleType
 
 from linkorgs_db import sql
 
+SQL_FOLDER = Path(sql.__file__).parent
+
 
 def modules_in(package: ModuleType) -> list[ModuleType]:
     """Every module of a package, by its ORDER and then by name."""
@@ -18,4 +20,4 @@ def modules_in(package: ModuleType) -> list[ModuleType]:
 
 def templates_in(folder: str) -> list[str]:
     """The templates of sql/`folder` by name. Those that start with _ are only there to be imported."""
-    return sorted(f"{folder}/{path.name}" for path in (Path(sql.__file__).parent / folder).glob("[!_]*.sql"))
+    return sorted(f"{folder}/{path.name}" for path in (SQL_FOLDER / folder).glob("[!_]*.sql"))

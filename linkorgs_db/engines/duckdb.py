@@ -1,5 +1,6 @@
 """The DuckDB adapter."""
 
+import os
 import re
 import threading
 from collections.abc import Iterator, Sequence
@@ -17,6 +18,8 @@ from linkorgs_db.engines.table_names import NamePart
 from linkorgs_db.errors import DatabaseError, LinkOrgsError
 from linkorgs_db.templates import quote_identifier
 
+IN_MEMORY = (None, "", ":memory:")
+
 # A file admits one writing process, so jobs can only meet as threads of that process.
 _JOB_LOCK = threading.RLock()
 
@@ -27,28 +30,29 @@ _ADVICE = {
 }
 
 
-def connect_duckdb(
-    path: str | None,
-    *,
-    read_only: bool = False,
-    create: bool = False,
-    threads: int | None = None,
-    memory_limit: str | None = None,
-) -> duckdb.DuckDBPyConnection:
-    in_memory = path in (None, "", ":memory:")
-    file = Path(path or "").expanduser()
-    if not in_memory and not create and not file.exists():
+def connect_duckdb(path: str | None, read_only: bool, create: bool) -> duckdb.DuckDBPyConnection:
+    if path is None or path in IN_MEMORY:
+        return duckdb.connect()
+    file = Path(path).expanduser()
+    if not create and not file.exists():
         raise LinkOrgsError(f"there is no database at {path}; create one with `linkorgs init --db {path}`")
     with _plain_errors():
-        # The prefix stops DuckDB from opening a CSV or SQLite file as a database whose changes vanish.
-        connection = duckdb.connect() if in_memory else duckdb.connect(f"duckdb:{file}", read_only=read_only)
-        if threads:
-            connection.execute("SET threads = $1", [threads])
-        if memory_limit:
-            connection.execute("SET memory_limit = $1", [memory_limit])
+        connection = _open_file(file, read_only or (file.exists() and not os.access(file, os.W_OK)))
         if _catalog(connection).lower() == "linkorgs":
             # Otherwise `linkorgs.state` could mean the catalog or the schema, and DuckDB refuses to choose.
             connection.execute("ALTER DATABASE linkorgs SET ALIAS TO linkorgs_db; USE linkorgs_db")
+    return connection
+
+
+def _open_file(file: Path, read_only: bool) -> duckdb.DuckDBPyConnection:
+    try:
+        connection = duckdb.connect(file, read_only=read_only)
+    except duckdb.ConnectionException:  # This process has it open in the other mode, and must share that.
+        connection = duckdb.connect(file, read_only=not read_only)
+    # DuckDB opens a CSV or Parquet file as a database in memory, where whatever we wrote would vanish.
+    stored = "SELECT path IS NOT NULL FROM duckdb_databases() WHERE database_name = current_database()"
+    if not connection.execute(stored).fetchall()[0][0]:
+        raise LinkOrgsError(f"{file} is not a DuckDB database")
     return connection
 
 
@@ -61,8 +65,14 @@ class DuckDB(Database):
         self.own_schema = f"{quote_identifier(self.catalog)}.linkorgs"
         self._in_transaction = False
 
+    def limit(self, threads: int | None, memory_limit: str | None) -> None:
+        if threads:
+            self.execute("SET threads = $1", [threads])
+        if memory_limit:
+            self.execute("SET memory_limit = $1", [memory_limit])
+
     def render(self, path: str, **values: Any) -> str:
-        return templates.render(path, "duckdb", **{"function_schema": "main", **values})
+        return templates.render(path, "duckdb", **values)
 
     def execute(self, statement: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
         with _plain_errors():
@@ -128,6 +138,11 @@ class DuckDB(Database):
         catalog, schema, table = found[0]
         # Without its catalog, a stored name survives renaming the file.
         return (schema, table) if catalog == self.catalog else (catalog, schema, table)
+
+
+def only_reads(script: str) -> bool:
+    with _plain_errors():
+        return all(part.type == duckdb.StatementType.SELECT for part in duckdb.extract_statements(script))
 
 
 def _catalog(connection: duckdb.DuckDBPyConnection) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
+from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.interrupts import stop_on_interrupt
 
 if TYPE_CHECKING:
@@ -30,7 +31,10 @@ def matcher_for(
     if database and state and state.directory_version != bundled.version():
 
         def directory_table(name: str) -> pa.Table:
-            return database.fetch(f"SELECT * FROM {database.own_schema}.{name}")
+            table = database.fetch(f"SELECT * FROM {database.own_schema}.{name}")
+            if read_state(database) != state:
+                raise LinkOrgsError("another job changed the model or the directory just now; run this again")
+            return table
 
     matcher = Matcher(model, directory_table, threads=threads, memory_limit=memory_limit)
     stop_on_interrupt(matcher)

@@ -11,6 +11,7 @@ import psycopg
 import pyarrow as pa
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
+from psycopg.rows import tuple_row
 
 from linkorgs_db import templates
 from linkorgs_db.engines.database import BATCH_ROWS, Database
@@ -25,7 +26,7 @@ JOB_LOCK = int.from_bytes(b"linkorgs")
 CONNECT_TIMEOUT_SECONDS = 15
 
 
-def connect_postgres(target: str, *, read_only: bool = False) -> psycopg.Connection[Any]:
+def connect_postgres(target: str, read_only: bool) -> psycopg.Connection[Any]:
     settings: dict[str, Any] = {
         "connect_timeout": os.environ.get("PGCONNECT_TIMEOUT", CONNECT_TIMEOUT_SECONDS),
         "fallback_application_name": "linkorgs",
@@ -38,6 +39,11 @@ def connect_postgres(target: str, *, read_only: bool = False) -> psycopg.Connect
         reason = str(error).splitlines()[0].removeprefix("connection failed: ")
         # Not chained: the driver's error holds the connection, and with it the password.
         raise DatabaseError(f"cannot connect to Postgres: {' '.join(reason.split())}") from None
+    # So that the server abandons a killed client's statement, and frees the job lock with it.
+    with suppress(psycopg.Error):  # Servers on Windows cannot.
+        connection.execute("SET client_connection_check_interval = '500ms'")
+    # So that quote_literal's output is one literal, whatever the server's default.
+    connection.execute("SET standard_conforming_strings = on")
     if read_only:
         connection.execute("SET default_transaction_read_only = on")
     return connection
@@ -61,11 +67,6 @@ class Postgres(Database):
 
     def __init__(self, connection: psycopg.Connection[Any]) -> None:
         self.connection = connection
-        # So that the server abandons a killed client's statement, and frees the job lock with it.
-        with suppress(DatabaseError):  # Servers on Windows lack the setting.
-            self.execute("SET client_connection_check_interval = '500ms'")
-        # So that quote_literal's output is a literal whatever the server's default.
-        self.execute("SET standard_conforming_strings = on")
 
     def vector_schema(self) -> str | None:
         """Where pgvector is installed, if it is."""
@@ -132,7 +133,7 @@ class Postgres(Database):
 
     @contextmanager
     def _run(self, statement: str, parameters: Sequence[Any]) -> Iterator[psycopg.Cursor[Any]]:
-        with self._plain_errors(), psycopg.RawCursor(self.connection) as cursor:
+        with self._plain_errors(), psycopg.RawCursor(self.connection, row_factory=tuple_row) as cursor:
             # Unprepared, since tables come and go between statements and poolers lose prepared ones.
             cursor.execute(statement, parameters or None, prepare=False)
             yield cursor.set_result(-1)

@@ -19,8 +19,7 @@ def migrate(database: Database, revision: str = "head") -> None:
 
 def _create_schema(database: Database) -> None:
     """An administrator may have made it already, for a role that cannot create schemas."""
-    exists, tables = database.execute(database.render("schema/own_schema.sql"))[0]
-    if tables:
+    if database.execute(database.render("schema/own_relations.sql")):
         raise LinkOrgsError("schema linkorgs already holds tables that are not ours; move them first")
-    if not exists:
-        database.execute("CREATE SCHEMA linkorgs")
+    if database.engine == "duckdb" or database.value("SELECT to_regnamespace('linkorgs') IS NULL"):
+        database.execute("CREATE SCHEMA IF NOT EXISTS linkorgs")

@@ -38,7 +38,8 @@ def _require_pgvector(database: Postgres) -> None:
             database.execute("CREATE EXTENSION vector")
         except DatabaseError as error:
             raise LinkOrgsError(
-                f"pgvector is not enabled here ({error}); ask an administrator to run: CREATE EXTENSION vector;"
+                f"pgvector is not enabled here ({error}); "
+                "ask an administrator to run `CREATE EXTENSION vector;`"
             ) from error
     schema = database.vector_schema() or ""
     if not database.value("SELECT has_schema_privilege($1::text, 'USAGE')", [schema]):

@@ -6,6 +6,8 @@ from typing import Any
 from linkorgs_db.cli.arguments import add_database
 from linkorgs_db.progress import report
 
+ORDER = 30
+
 
 def add_to(commands: Any) -> None:
     parser = commands.add_parser(

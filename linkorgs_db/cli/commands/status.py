@@ -5,6 +5,8 @@ from typing import Any
 
 from linkorgs_db.cli.arguments import add_database
 
+ORDER = 31
+
 
 def add_to(commands: Any) -> None:
     parser = commands.add_parser("status", help="show what a database holds, and what is stale")

@@ -1,0 +1,58 @@
+"""`connect` and `install`: a connection of the engine's own kind, ready for the SQL functions."""
+
+import os
+import sys
+from typing import Any, TypeVar
+
+import duckdb
+
+from linkorgs_db.duckdb_functions.registration import install_functions
+from linkorgs_db.engines import connect_database
+from linkorgs_db.engines.duckdb import DuckDB
+from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.schema.revisions import stored_revision
+from linkorgs_db.schema.state import put_functions_on_path, require_state
+
+Connection = TypeVar("Connection")
+
+
+def connect(
+    db: str | os.PathLike[str] | None = None,
+    *,
+    read_only: bool = False,
+    threads: int | None = None,
+    memory_limit: str | None = None,
+) -> Any:
+    """Open a DuckDB file, a postgresql:// URL or, without `db`, a DuckDB in memory.
+
+    DuckDB answers with the bundled model until `linkorgs init` has run. Postgres needs `init` first.
+    """
+    target = None if db is None else os.fspath(db)
+    database = connect_database(
+        target, read_only=read_only, create=not read_only, threads=threads, memory_limit=memory_limit
+    )
+    if database.engine == "postgres":
+        try:
+            install(database.connection)
+        except LinkOrgsError:
+            database.close()
+            raise
+    return database.connection
+
+
+def install(connection: Connection) -> Connection:
+    """Ready a DuckDB or psycopg connection that you have, and return it. Nothing is written to disk."""
+    psycopg = sys.modules.get("psycopg")  # Whoever holds one of its connections has imported it.
+    if isinstance(connection, duckdb.DuckDBPyConnection):
+        database = DuckDB(connection)
+        stored_revision(database)  # Refuses a database from a newer release.
+        install_functions(database)
+    elif psycopg and isinstance(connection, psycopg.Connection):
+        from linkorgs_db.engines.postgres import Postgres
+
+        server = Postgres(connection)
+        with server.transaction():
+            put_functions_on_path(server, require_state(server))
+    else:
+        raise LinkOrgsError(f"expected a DuckDB or psycopg 3 connection, not {type(connection).__name__}")
+    return connection

@@ -1,0 +1,62 @@
+"""`linkorgs sql`"""
+
+import sys
+from argparse import Namespace
+from typing import Any
+
+from linkorgs_db.cli.arguments import add_database, add_resources
+from linkorgs_db.cli.file_arguments import add_output
+from linkorgs_db.errors import LinkOrgsError
+
+ORDER = 20
+
+
+def add_to(commands: Any) -> None:
+    parser = commands.add_parser(
+        "sql",
+        help="run SQL with the linkorgs functions",
+        description="Print the last statement's rows: a table on a terminal, and CSV when piped. "
+        "Without --db it runs in an empty DuckDB, which can read files: FROM 'names.csv'.",
+    )
+    parser.add_argument("query", metavar="QUERY", help="one or more statements, or - to read standard input")
+    add_database(parser)
+    add_output(parser)
+    add_resources(parser)
+    parser.set_defaults(run=run)
+
+
+def run(options: Namespace) -> None:
+    from linkorgs_db.cli.printing import print_rows
+    from linkorgs_db.engines import open_database
+    from linkorgs_db.engines.duckdb import only_reads
+    from linkorgs_db.engines.targets import engine_of
+    from linkorgs_db.files.writing import check_output, write_table
+    from linkorgs_db.schema.state import put_functions_on_path, read_state
+
+    query = _read_query(options.query)
+    on_duckdb = engine_of(options.db) == "duckdb"
+    check_output(options.output, inputs=[options.db] if options.db and on_duckdb else [])
+    with open_database(
+        options.db,
+        read_only=on_duckdb and only_reads(query),  # Readers can share a file.
+        threads=options.threads,
+        memory_limit=options.memory_limit,
+    ) as database:
+        if not on_duckdb and (state := read_state(database)):
+            put_functions_on_path(database, state)
+        rows = database.fetch(query)
+    if rows.num_columns and options.output:
+        write_table(rows, options.output)
+    elif rows.num_columns:
+        print_rows(rows)
+
+
+def _read_query(argument: str) -> str:
+    try:
+        text = sys.stdin.buffer.read() if argument == "-" else argument.encode()
+        query = text.decode("utf-8-sig")
+    except UnicodeError:
+        raise LinkOrgsError("the query is not valid UTF-8") from None
+    if not query.strip():
+        raise LinkOrgsError("the query is empty")
+    return query

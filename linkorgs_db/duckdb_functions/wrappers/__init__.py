@@ -1,0 +1,1 @@
+"""Each module lists its `FUNCTIONS`, for the macros in sql/duckdb/ to call."""

@@ -1,0 +1,12 @@
+-- Our macros are those that call our UDFs.
+SELECT format(
+    'DROP MACRO {} "{}".main."{}"',
+    CASE function_type WHEN 'table_macro' THEN 'TABLE' ELSE '' END,
+    replace(database_name, '"', '""'),
+    function_name
+)
+FROM duckdb_functions()
+WHERE database_name = current_database()
+    AND schema_name = 'main'
+    AND regexp_full_match(function_name, 'linkorgs_\w+')
+    AND contains(macro_definition, 'linkorgs_python_')
