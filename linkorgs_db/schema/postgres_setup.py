@@ -4,7 +4,8 @@ from linkorgs_db.engines.postgres import Postgres
 from linkorgs_db.errors import DatabaseError, LinkOrgsError
 from linkorgs_db.templates import quote_identifier
 
-OLDEST_SERVER = 14
+OLDEST_SERVER = 15
+OLDEST_PGVECTOR = [0, 5]
 
 
 def check_server(database: Postgres) -> None:
@@ -41,6 +42,11 @@ def _require_pgvector(database: Postgres) -> None:
                 f"pgvector is not enabled here ({error}); "
                 "ask an administrator to run `CREATE EXTENSION vector;`"
             ) from error
+    version = database.value("SELECT extversion FROM pg_extension WHERE extname = 'vector'")
+    if [int(part) for part in version.split(".")[:2]] < OLDEST_PGVECTOR:
+        raise LinkOrgsError(
+            f"pgvector {version} is too old; ask an administrator to run `ALTER EXTENSION vector UPDATE;`"
+        )
     schema = database.vector_schema() or ""
     if not database.value("SELECT has_schema_privilege($1::text, 'USAGE')", [schema]):
         raise _ask_for(database, f"GRANT USAGE ON SCHEMA {quote_identifier(schema)} TO")

@@ -41,9 +41,7 @@ class PostgresServer:
         return urlsplit(self.url)._replace(path=f"/{name}").geturl()
 
     def copy_database(self, url: str) -> str:
-        with psycopg.connect(self.url) as connection:
-            strategy = "STRATEGY file_copy" if connection.info.server_version >= 150_000 else ""
-        return self.create_database(f"TEMPLATE {database_name(url)} {strategy}")
+        return self.create_database(f"TEMPLATE {database_name(url)} STRATEGY file_copy")
 
     def drop_database(self, url: str) -> None:
         self.execute(f"DROP DATABASE {database_name(url)} WITH (FORCE)")
