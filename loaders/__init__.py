@@ -1,1 +1,1 @@
-"""One module per source of aliases."""
+"""One module per source. Each has `licence(request)`, and `read(request)`, which yields tables (rows.py)."""

@@ -1,0 +1,124 @@
+"""Loading and unloading sources. Each is one transaction."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib import import_module
+
+import pyarrow as pa
+
+from linkorgs_db.directory.versions import mark_changed
+from linkorgs_db.directory.workspace import Resources, Workspace, open_workspace
+from linkorgs_db.engines.database import Database
+from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.limits import MAX_NAME_LENGTH
+from linkorgs_db.loaders.request import LoadRequest
+from linkorgs_db.progress import progress
+
+DIRECTORY_TABLES = ("alias_urls", "url_links")
+SOURCE_TABLES = (*DIRECTORY_TABLES, "labelled_pairs")
+INCOMING_TABLES = {"alias": "incoming_aliases", "same_as": "incoming_links", "left_name": "incoming_pairs"}
+
+
+@dataclass(frozen=True)
+class Loaded:
+    name: str
+    rows: dict[str, int]
+    """How many were stored in each of SOURCE_TABLES."""
+    rejected: dict[str, int]
+    """How many were left out, by reason."""
+    replaced: str | None
+    """The origin of the rows that had this name before."""
+
+
+def load(
+    database: Database,
+    request: LoadRequest,
+    resources: Resources,
+    *,
+    name: str | None = None,
+    licence: str | None = None,
+) -> Loaded:
+    """Store a source's rows, and leave the clusterings stale. Only a given `name` may change its origin."""
+    loader = import_module(f"linkorgs_db.loaders.{request.loader}")
+    source = _checked(name) if name is not None else _checked(request.default_name())
+    with database.job(), open_workspace(resources) as workspace:
+        replaced = database.value("SELECT origin FROM linkorgs.sources WHERE source = $1", [source])
+        if name is None and replaced not in (None, request.origin()):
+            raise LinkOrgsError(
+                f"the source {source!r} was loaded from {replaced}; "
+                f"give --name {source} to replace it, or another name to keep both"
+            )
+        rejected = _stage(workspace, loader.read(request), request.origin())
+        if replaced is not None:
+            unload(database, source)
+        rows = _store(workspace, database, source)
+        database.execute(
+            "INSERT INTO linkorgs.sources VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+            [
+                source,
+                request.loader,
+                request.origin(),
+                licence or loader.licence(request),
+                *rows.values(),
+                sum(rejected.values()),
+            ],
+        )
+        if any(rows[table] for table in DIRECTORY_TABLES):
+            _mark_stale(database)
+    return Loaded(source, rows, rejected, replaced)
+
+
+def unload(database: Database, name: str) -> None:
+    """Drop a source's rows, and leave the clusterings stale."""
+    with database.job():
+        sizes = dict(database.execute("SELECT source, alias_rows + link_rows FROM linkorgs.sources"))
+        if name not in sizes:
+            raise LinkOrgsError(
+                f"no source is named {name!r}; the sources are: {', '.join(sorted(sizes)) or 'none'}"
+            )
+        for table in (*SOURCE_TABLES, "sources"):
+            database.execute(f"DELETE FROM linkorgs.{table} WHERE source = $1", [name])
+        if sizes[name]:
+            _mark_stale(database)
+
+
+def _checked(name: str) -> str:
+    # The join option `sources` is a list with commas, in which "none" means no source.
+    if not name or name != name.strip() or "," in name or not name.isprintable() or name.lower() == "none":
+        raise LinkOrgsError(f"{name!r} cannot name a source; give --name a word without commas")
+    return name
+
+
+def _stage(workspace: Workspace, tables: Iterable[pa.Table], origin: str) -> dict[str, int]:
+    workspace.run("load/incoming.sql")
+    with progress("Reading") as advance:
+        for rows in tables:
+            incoming = next(table for column, table in INCOMING_TABLES.items() if column in rows.column_names)
+            workspace.duckdb.append(incoming, rows)
+            advance(rows.num_rows)
+    faults = workspace.run("load/clean.sql", max_length=MAX_NAME_LENGTH)
+    rejected = dict(zip(*faults.to_pydict().values(), strict=True))
+    # Refused, so that a wrong file or column never empties the source that it would replace.
+    if not rejected.pop(None, 0):
+        raise LinkOrgsError(
+            f"{origin} has no usable rows" + (f": {describe_rejected(rejected)}" if rejected else "")
+        )
+    return rejected
+
+
+def describe_rejected(rejected: dict[str, int]) -> str:
+    return ", ".join(f"{rows:,} with {fault}" for fault, rows in rejected.items())
+
+
+def _store(workspace: Workspace, database: Database, source: str) -> dict[str, int]:
+    for table in ("aliases", "urls"):
+        workspace.take(table, database, f"SELECT * FROM linkorgs.{table}")
+    workspace.run("load/number.sql", source=source)
+    for table in ("aliases", "urls"):
+        workspace.give(f"new_{table}", database, table)
+    return {table: workspace.give(f"new_{table}", database, table) for table in SOURCE_TABLES}
+
+
+def _mark_stale(database: Database) -> None:
+    database.execute("UPDATE linkorgs.clusterings SET stale = true")
+    mark_changed(database, ("aliases", "urls", *DIRECTORY_TABLES))

@@ -1,0 +1,58 @@
+{# The graph that both methods cluster: counts n(node, entity), where `entities` is (page, entity).
+
+   A node is a name. Where a name is ambiguous, each entity gets a node of its own for it, so that the
+   name cannot draw its holders together. #}
+{% from "directory/kinds.sql" import identifies %}
+
+CREATE TABLE all_links AS
+SELECT name, entity, any_value(core) AS core, sum(count) AS count, bool_and(observed) AS observed,
+    {{ identifies("min(rank)") }} AS identifies, bool_and(several_words) AS several_words
+FROM uses
+JOIN entities USING (page)
+GROUP BY name, entity;
+
+CREATE TABLE name_totals AS
+SELECT name, sum(count) AS count, max(count) AS largest, count(*) AS holders,
+    arg_min(entity, (-count, entity)) AS home
+FROM all_links
+GROUP BY name;
+
+-- A stray link is under 1% of the heaviest at both its ends, like "Michigan State University" typed once
+-- for the University of Michigan.
+CREATE TABLE links AS
+SELECT all_links.*, home, holders, of_name.largest > of_name.count / 2 AS has_majority
+FROM all_links
+JOIN name_totals AS of_name USING (name)
+JOIN (SELECT entity, max(count) AS largest FROM all_links GROUP BY entity) AS of_entity USING (entity)
+WHERE NOT observed OR all_links.count >= 0.01 * least(of_name.largest, of_entity.largest);
+DROP TABLE all_links;
+DROP TABLE name_totals;
+
+CREATE TABLE connecting_links AS
+WITH websites AS (
+    SELECT entity, list(DISTINCT target) AS targets
+    FROM stated_links JOIN entities USING (page)
+    WHERE relation = 'website'
+    GROUP BY entity
+), crossing AS (
+    SELECT links.*, count(DISTINCT core) OVER (PARTITION BY least(entity, home), greatest(entity, home)) AS shared
+    FROM links
+    WHERE entity <> home AND identifies AND (has_majority OR holders = 2)
+)
+SELECT name, crossing.entity
+FROM crossing
+LEFT JOIN websites AS own ON own.entity = crossing.entity
+LEFT JOIN websites AS other ON other.entity = home
+-- A register has told its entries apart already, so one name in common is not enough there.
+WHERE (shared > 1 OR observed AND several_words AND has_majority)
+    AND list_has_any(own.targets, other.targets) IS NOT FALSE;
+
+CREATE TABLE edges AS
+SELECT name, entity, count,
+    (dense_rank() OVER (ORDER BY CASE WHEN connecting_links.name IS NULL THEN entity ELSE home END, name) - 1)::int AS node,
+    (dense_rank() OVER (ORDER BY entity) - 1)::int AS position
+FROM links
+LEFT JOIN connecting_links USING (name, entity);
+DROP TABLE links;
+
+SELECT node, position, count FROM edges;
