@@ -1,0 +1,144 @@
+"""`linkorgs evaluate`: measure links against known answers."""
+
+from __future__ import annotations
+
+from argparse import ArgumentTypeError, Namespace
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, Any
+
+from linkorgs_db.cli.arguments import add_database, add_resources
+from linkorgs_db.cli.file_arguments import add_file_options, read_options
+from linkorgs_db.cli.join_arguments import (
+    add_join_columns,
+    add_join_options,
+    add_name_columns,
+    given_join_options,
+)
+from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.progress import report
+
+if TYPE_CHECKING:
+    from linkorgs_db.engines.database import Database
+    from linkorgs_db.evaluation.curves import Curve
+    from linkorgs_db.evaluation.tasks import Task
+
+ORDER = 25
+
+
+def add_to(commands: Any) -> None:
+    parser = commands.add_parser(
+        "evaluate",
+        help="measure accuracy against known matches",
+        description="Print TP, FP, FN, TN, precision, recall, F1 and F2 over distinct pairs of names.",
+    )
+    parser.add_argument("left", metavar="LEFT", nargs="?", help="a file, or a table in --db")
+    parser.add_argument("right", metavar="RIGHT", nargs="?", help="a file, or a table in --db")
+    answers = parser.add_mutually_exclusive_group(required=True)
+    answers.add_argument(
+        "--truth", metavar="FILE", help="every true pair of LEFT and RIGHT: columns left, right"
+    )
+    answers.add_argument("--pairs", metavar="FILE", help="labelled pairs alone: columns left, right, match")
+    add_name_columns(parser)
+    parser.add_argument(
+        "--precision", type=_share, metavar="P", help="also find the threshold that reaches this"
+    )
+    parser.add_argument("--curve", metavar="FILE", help="write the scores at every threshold")
+    parser.add_argument(
+        "--plot", metavar="FILE", help="draw F2 and recall against result size (.png, .svg, .pdf)"
+    )
+    add_database(parser)
+    add_resources(parser)
+    add_join_options(parser, algorithm_help="one, or several to compare, as in combined,fuzzy")
+    add_join_columns(parser)
+    add_file_options(parser, sides=True)
+    parser.set_defaults(run=run)
+
+
+def run(args: Namespace) -> None:
+    import pyarrow as pa
+
+    from linkorgs_db.cli.printing import print_rows
+    from linkorgs_db.engines import open_database
+    from linkorgs_db.evaluation.algorithms import options_per_algorithm
+    from linkorgs_db.evaluation.curves import curve_table, trace_curve
+    from linkorgs_db.evaluation.plots import plot_curves
+    from linkorgs_db.files.writing import write_table
+    from linkorgs_db.tables.linker import Linker
+
+    _check(args)
+    compared = options_per_algorithm(given_join_options(args))
+    rows, curves = [], []
+    with open_database(args.db, read_only=True) if args.db else nullcontext() as database:
+        task = _read_task(args, database)
+        linker = Linker(database, args.threads, args.memory_limit)
+        for options in compared:
+            row = {"algorithm": options.algorithm, **task.count(task.predict(linker, options)).as_row()}
+            if args.curve or args.plot or args.precision:
+                curves.append(trace_curve(task, linker, options))
+            rows.append(row | (_threshold(curves[-1], args.precision) if args.precision else {}))
+    if args.curve:
+        write_table(curve_table(curves), args.curve)
+    if args.plot:
+        plot_curves(curves, args.plot)
+    print_rows(pa.Table.from_pylist(rows))
+
+
+def _check(args: Namespace) -> None:
+    from linkorgs_db.cli.sides import side_columns
+    from linkorgs_db.evaluation.plots import check_plot
+    from linkorgs_db.files.writing import check_destination, check_output
+    from linkorgs_db.tables.inputs import check_standard_input
+    from linkorgs_db.tables.sides import check_both_sides
+
+    left, right = side_columns(args, "left"), side_columns(args, "right")
+    if args.truth is not None and args.right is None:
+        raise LinkOrgsError("--truth needs LEFT and RIGHT")
+    if args.pairs is not None and (args.left is not None or left.given or right.given or args.keep):
+        raise LinkOrgsError("--pairs takes no LEFT, RIGHT, column options or --keep")
+    check_both_sides(left, right)
+    inputs = [args.left, args.right, args.truth, args.pairs]
+    check_standard_input(*inputs)
+    check_output(args.curve, [*inputs, args.db])
+    if args.plot:
+        check_plot(args.plot)
+        check_destination(args.plot, [*inputs, args.db])
+
+
+def _read_task(args: Namespace, database: Database | None) -> Task:
+    from linkorgs_db.cli.sides import load_side
+    from linkorgs_db.evaluation.labels import HEADERS, read_labels
+    from linkorgs_db.evaluation.tasks import PairTask, TableTask
+    from linkorgs_db.tables.inputs import open_input
+
+    of_pairs = args.pairs is not None
+    with open_input(database, args.pairs if of_pairs else args.truth, read_options(args), HEADERS) as file:
+        labels = read_labels(file, needs_labels=of_pairs)
+    if of_pairs:
+        return PairTask(labels)
+    return TableTask(
+        load_side(args, "left", database).names, load_side(args, "right", database).names, labels
+    )
+
+
+def _threshold(curve: Curve, precision: float) -> dict[str, Any]:
+    point = curve.best_with_precision(precision)
+    scores = point.counts.as_row() if point else {}
+    if point:
+        flag = "--max-distance" if curve.cut_on == "distance" else "--min-confidence"
+        report(f"{curve.algorithm}: {flag} {point.threshold} gives precision {scores['precision']}.")
+    else:
+        report(f"{curve.algorithm}: no threshold reaches precision {precision}.")
+    return {
+        "threshold": point and point.threshold,
+        "threshold_precision": scores.get("precision"),
+        "threshold_recall": scores.get("recall"),
+    }
+
+
+def _share(text: str) -> float:
+    try:
+        if 0 < float(text) <= 1:
+            return float(text)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"expected a number above 0 and at most 1, not {text!r}")

@@ -1,0 +1,1 @@
+"""Measures links against known answers, over distinct pairs of names."""

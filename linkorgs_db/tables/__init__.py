@@ -1,0 +1,1 @@
+"""Links whole rows, of files, DataFrames and database tables, by way of their names."""

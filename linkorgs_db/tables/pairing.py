@@ -1,0 +1,109 @@
+"""Decides which right row stands beside each left row, without touching the rows themselves."""
+
+import tempfile
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from linkorgs_db.engines import open_database
+from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.files.columns import as_text
+from linkorgs_db.limits import MAX_RESULT_ROWS
+from linkorgs_db.options import JoinOptions
+from linkorgs_db.tables.linker import Linker
+from linkorgs_db.tables.sides import Side
+
+JOIN_KINDS = ("left", "inner", "right", "outer")
+LINK_COLUMNS = ("probability", "confidence", "distance", "reason")
+SCORE_COLUMNS = (*LINK_COLUMNS, "right_rows")
+
+Indices = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """One entry per result row. A row index is NULL where that side has no row."""
+
+    left_rows: pa.Array
+    right_rows: pa.Array
+    scores: pa.Table
+
+
+def pair_rows(linker: Linker, left: Side, right: Side, options: JoinOptions, how: str) -> Pairing:
+    if how not in JOIN_KINDS:
+        raise LinkOrgsError(f"how must be one of {', '.join(JOIN_KINDS)}, not {how!r}")
+    links = linker.join(left.names, right.names, options)
+    preferred = _preference_order(right)
+    pairs = _pair(linker, left.names, right.names.take(preferred), links, every_row=options.keep == "all")
+    scores = links.select(LINK_COLUMNS).take(pairs["link"]).append_column("right_rows", pairs["right_rows"])
+    left_rows, right_rows = pairs["left_row"].to_numpy(), preferred[pairs["preference"].to_numpy()]
+
+    lone_left = _absent(left_rows, left.rows.num_rows if how in ("left", "outer") else 0)
+    lone_right = _absent(right_rows, right.rows.num_rows if how in ("right", "outer") else 0)
+    # Lone left rows keep their places among the linked ones, and lone right rows come last.
+    left_rows = np.concatenate([left_rows, lone_left])
+    order = np.argsort(left_rows, kind="stable")
+    pair = np.concatenate([np.where(order < len(right_rows), order, -1), np.full(len(lone_right), -1)])
+    return Pairing(
+        left_rows=_or_null(np.concatenate([left_rows[order], np.full(len(lone_right), -1)])),
+        right_rows=_or_null(np.concatenate([np.append(right_rows, -1)[pair[: len(order)]], lone_right])),
+        scores=scores.take(_or_null(pair)),
+    )
+
+
+def _preference_order(side: Side) -> Indices:
+    """Row indices in which rows of one name are ordered by their content, never by where they stood."""
+    codes = pc.dictionary_encode(side.names["name"]).combine_chunks().indices
+    names = codes.fill_null(len(codes)).to_numpy()
+    shared = (np.bincount(names)[names] > 1) & (names != len(codes))
+    twins = np.flatnonzero(shared)
+    content = pa.table({str(index): as_text(column.take(twins)) for index, column in enumerate(side.rows)})
+    order = pc.sort_indices(content, [(name, "ascending") for name in content.column_names]).to_numpy()
+    return np.concatenate([np.flatnonzero(~shared), twins[order]])
+
+
+def _pair(linker: Linker, left: pa.Table, right: pa.Table, links: pa.Table, every_row: bool) -> pa.Table:
+    given = {"with_blocks": "block" in left.column_names, "with_urls": "url" in left.column_names}
+    with (
+        tempfile.TemporaryDirectory(prefix="linkorgs-") as spill,
+        open_database(None, threads=linker.threads, memory_limit=linker.memory_limit) as scratch,
+    ):
+        scratch.execute("SET temp_directory = $1", [spill])
+        scratch.connection.register("left_rows", _numbered(_keys(linker, left), "left_row"))
+        scratch.connection.register("right_rows", _numbered(_keys(linker, right), "preference"))
+        scratch.connection.register("links", _numbered(links, "link"))
+        pairs = scratch.fetch(scratch.render("rows/pair_rows.sql", every_row=False, **given))
+        size = pc.sum(pairs["right_rows"], min_count=0).as_py()
+        if not every_row or size == pairs.num_rows:
+            return pairs
+        if size > MAX_RESULT_ROWS:
+            raise LinkOrgsError(
+                f"keeping all links gives {size:,} rows, over the limit of {MAX_RESULT_ROWS:,}; "
+                "keep the best, or remove repeated names first"
+            )
+        return scratch.fetch(scratch.render("rows/pair_rows.sql", every_row=True, **given))
+
+
+def _keys(linker: Linker, names: pa.Table) -> pa.Table:
+    block = url = pa.nulls(names.num_rows, pa.string())
+    if "block" in names.column_names:
+        blocks = names["block"].combine_chunks().dictionary_encode()
+        block = linker.matcher.block_keys(blocks.dictionary).take(blocks.indices)
+    if "url" in names.column_names:
+        url = names["url"]
+    return pa.table({"name": names["name"], "block": block, "url": url})
+
+
+def _numbered(table: pa.Table, column: str) -> pa.Table:
+    return table.append_column(column, pa.array(np.arange(table.num_rows)))
+
+
+def _absent(rows: Indices, count: int) -> Indices:
+    return np.flatnonzero(np.bincount(rows, minlength=count)[:count] == 0)
+
+
+def _or_null(indices: Indices) -> pa.Array:
+    return pa.array(indices, pa.int64(), mask=indices < 0)

@@ -1,0 +1,18 @@
+"""What `linkorgs match` says when it is done."""
+
+import pyarrow.compute as pc
+
+from linkorgs_db.tables.pairing import Pairing
+from linkorgs_db.tables.sides import Side
+
+
+def summarize(left: Side, right: Side, pairing: Pairing, seconds: float) -> str:
+    sharing = pairing.scores["right_rows"].combine_chunks()
+    linked = pc.count_distinct(pairing.left_rows.filter(sharing.is_valid())).as_py()
+    lines = [
+        f"Linked {linked:,} of {left.rows.num_rows:,} rows of {left.label} ({left.name_column}) "
+        f"to {right.label} ({right.name_column}) in {seconds:.1f} s."
+    ]
+    if shared := pc.greater(sharing, 1).true_count:
+        lines.append(f"In {shared:,} of the links, several right rows share the name; see right_rows.")
+    return "\n".join(lines)
