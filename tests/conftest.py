@@ -48,7 +48,9 @@ def _initialised(url):
 
         with open_database(url, create=True) as database:
             initialise(database)
-    except (ImportError, FileNotFoundError):  # TEMPORARY, until the bundled model and directory exist.
+    except Exception:  # TEMPORARY, until the bundled model exists.
+        if Path("linkorgs_db/bundled/model").exists():
+            raise
         from linkorgs_db.discovery import templates_in
         from linkorgs_db.schema.migrate import migrate
 

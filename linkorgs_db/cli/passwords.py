@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 _PASSWORDS = [
     re.compile(r"(:/+[^:/]*:)(.+)(@)", re.DOTALL),
-    re.compile(r"(password\s*=\s*)('(?:\\.|[^'\\])*'|\S+)()", re.IGNORECASE),
+    re.compile(r"(password\s*=\s*)('(?:\\.|[^'\\])*'|.+?(?=\s+\w+\s*=|$))()", re.IGNORECASE),
 ]
 
 

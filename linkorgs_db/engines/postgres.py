@@ -54,7 +54,8 @@ def _parse(target: str) -> dict[str, Any]:
     with suppress(psycopg.Error, UnicodeError):
         settings = conninfo_to_dict(target)
         address = "".join(str(settings.get(key, "")) for key in ("host", "port", "dbname"))
-        if "@" not in address and not str(settings.get("port", "")).strip("0123456789,"):
+        stray_port = str(settings.get("port", "")).strip("0123456789,")
+        if "@" not in address and not stray_port and "password=" not in str(settings.get("user")):
             return settings
     raise LinkOrgsError(
         "cannot read the Postgres URL; expected postgresql://user:password@host:port/database, "

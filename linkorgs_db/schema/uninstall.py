@@ -20,7 +20,7 @@ def uninstall(database: Database, force: bool = False) -> bool:
             return False
         if isinstance(database, Postgres) and database.vector_schema() == "linkorgs":
             raise LinkOrgsError(
-                "pgvector is in schema linkorgs; move it first: ALTER EXTENSION vector SET SCHEMA public;"
+                "pgvector is in schema linkorgs; move it first: `ALTER EXTENSION vector SET SCHEMA public;`"
             )
         if not force and (losses := _losses(database)):
             more = f" and {len(losses) - MOST_LISTED} more" if len(losses) > MOST_LISTED else ""

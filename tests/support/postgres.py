@@ -21,6 +21,8 @@ FAST_AND_LOCAL = (
     "-c listen_addresses=127.0.0.1 -c unix_socket_directories= "
     "-c fsync=off -c synchronous_commit=off -c full_page_writes=off"
 )
+# Other users of this machine can reach the port, and a superuser can run programs.
+ACCESS = "host all postgres 127.0.0.1/32 scram-sha-256\nhost all all 127.0.0.1/32 trust\n"
 
 
 class PostgresServer:
@@ -82,11 +84,21 @@ def throw_away_server(binaries: Path) -> Iterator[str]:
             command = [binaries / program, "-D", f"{folder}/data", *arguments]
             subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
-        run("initdb", "-U", "postgres", "-E", "UTF8", "--locale=C.UTF-8", "-A", "trust", "--no-sync")
-        port = free_port()
+        password, port = uuid4().hex, free_port()
+        Path(folder, "password").write_text(password)
+        run(
+            "initdb",
+            "--username=postgres",
+            "--pwfile=password",
+            "--encoding=UTF8",
+            "--locale=C.UTF-8",
+            "--auth=trust",
+            "--no-sync",
+        )
+        Path(folder, "data", "pg_hba.conf").write_text(ACCESS)
         run("pg_ctl", "-o", f"-p {port} {FAST_AND_LOCAL}", "-l", f"{folder}/log", "-w", "start")
         try:
-            yield f"postgresql://postgres@127.0.0.1:{port}/postgres"
+            yield f"postgresql://postgres:{password}@127.0.0.1:{port}/postgres"
         finally:
             run("pg_ctl", "-m", "immediate", "stop")
 
