@@ -19,7 +19,7 @@ def shared_connection():
             CREATE TABLE a AS FROM (VALUES
                 ('Acme Widgets Inc', 'US'), ('Acme Widgets Inc', 'us'), ('Globex Corporation', 'DE'),
                 ('Zyzzyva Quarry', NULL), (NULL, 'US')) AS rows (name, country);
-            CREATE TABLE b AS FROM (VALUES ('ACME WIDGETS', 'US'), ('Globex Corp.', 'FR')) AS rows (name, land)
+            CREATE TABLE b AS FROM (VALUES ('ACME WIDGETS', 'US'), ('Globex Corp.', 'FR')) AS t (name, land)
         """)
         yield connection
 
@@ -109,7 +109,8 @@ def test_frames_views_and_ctes(cursor):
     cursor.register("frame", pd.DataFrame({"Name": pd.Categorical([LINKS[0][0], None])}))
     cursor.execute("CREATE TEMPORARY VIEW linked AS FROM linkorgs_join('frame', 'name', 'b', 'name')")
     assert cursor.execute("SELECT left_name, right_name FROM linked").fetchall() == LINKS[:1]
-    query = "WITH few AS (FROM a WHERE country = 'DE') SELECT right_name FROM linkorgs_join('few', 'name', 'b', 'name')"
+    query = """WITH few AS (FROM a WHERE country = 'DE')
+        SELECT right_name FROM linkorgs_join('few', 'name', 'b', 'name')"""
     assert cursor.execute(query).fetchall() == [("Globex Corp.",)]
 
 
