@@ -56,7 +56,7 @@ def _to_arrow(values: list[Any], column: psycopg.Column) -> pa.Array:
 def copy_in(connection: psycopg.Connection[Any], table: str, rows: pa.Table) -> None:
     columns = ", ".join(map(quote_identifier, rows.column_names))
     fits_csv = not any(pa.types.is_nested(kind) or pa.types.is_binary(kind) for kind in rows.schema.types)
-    with connection.cursor() as cursor:
+    with psycopg.RawCursor(connection) as cursor:
         (_copy_as_csv if fits_csv else _copy_as_binary)(cursor, table, columns, rows)
 
 
@@ -70,13 +70,13 @@ def _copy_as_csv(cursor: psycopg.Cursor[Any], table: str, columns: str, rows: pa
 
 
 def _copy_as_binary(cursor: psycopg.Cursor[Any], table: str, columns: str, rows: pa.Table) -> None:
-    vector = cursor.execute("SELECT max(oid) FROM pg_catalog.pg_type WHERE typname = 'vector'").fetchall()[0][
-        0
-    ]
-    if vector:
-        register_vector_info(cursor, TypeInfo("vector", vector, 0))
     description = cursor.execute(f"SELECT {columns} FROM {table} LIMIT 0").description or []
     oids = [column.type_code for column in description]
+    cursor.execute("SELECT oid FROM pg_catalog.pg_type WHERE typname = 'vector' AND oid = ANY ($1)", [oids])
+    (vector,) = cursor.fetchone() or (None,)
+    if vector:
+        # On this cursor only, so that queries still give vectors as text.
+        register_vector_info(cursor, TypeInfo("vector", vector, 0))  # type: ignore[arg-type]
     with cursor.copy(f"COPY {table} ({columns}) FROM STDIN (FORMAT binary)") as copy:
         copy.set_types(oids)
         for batch in rows.to_batches(BATCH_ROWS):

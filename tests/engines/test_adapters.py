@@ -122,3 +122,10 @@ def test_table_names_as_users_type_them(empty_database):
     for typed in ["", "a.b.c.d", '"open', "plain; DROP TABLE plain", "(SELECT 1)", "plain p", "x.y.plain"]:
         with pytest.raises(LinkOrgsError, match="table"):
             empty_database.table(typed)
+
+
+@pytest.mark.parametrize("engine", ["postgres"])
+def test_vectors_go_in_as_lists(empty_database):
+    empty_database.execute('CREATE EXTENSION vector; CREATE TABLE t ("100%" int, v vector)')
+    empty_database.append("t", pa.table({"100%": [1, 2], "v": [[0.5, -1.0], None]}))
+    assert empty_database.execute("SELECT * FROM t ORDER BY 1") == [(1, "[0.5,-1]"), (2, None)]
