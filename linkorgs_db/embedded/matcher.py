@@ -1,0 +1,103 @@
+"""Everything that can be asked about names, answered by the shared SQL on a private DuckDB."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from linkorgs_db.embedded import combined
+from linkorgs_db.embedded.workspace import DirectoryTable, Workspace
+from linkorgs_db.model.files import Model
+from linkorgs_db.options import JoinOptions
+
+Texts = pa.Array | pa.ChunkedArray
+
+
+class Matcher:
+    """Thread-safe. Methods that take arrays return one value a row, and NULL for NULL."""
+
+    def __init__(
+        self,
+        model: Model,
+        directory_table: DirectoryTable,
+        *,
+        threads: int | None = None,
+        memory_limit: str | None = None,
+    ) -> None:
+        self.model = model
+        self._directory_table, self._threads, self._memory_limit = directory_table, threads, memory_limit
+        self._lock = threading.RLock()
+
+    @cached_property
+    def _workspace(self) -> Workspace:
+        return Workspace(
+            self.model, self._directory_table, threads=self._threads, memory_limit=self._memory_limit
+        )
+
+    @contextmanager
+    def workspace(self) -> Iterator[Workspace]:
+        """The workspace, for this thread alone. What is put in it is dropped afterwards."""
+        with self._lock:
+            try:
+                yield self._workspace
+            finally:
+                self._workspace.clear()
+
+    def join(
+        self, left: pa.Table, right: pa.Table, options: JoinOptions, overrides: pa.Table | None = None
+    ) -> pa.Table:
+        """Link two tables of `name`, and optionally `block` and `url`, as `linkorgs_join` does."""
+        with self.workspace() as workspace:
+            return combined.join(workspace, left, right, options, overrides)
+
+    def probabilities(self, a: Texts, b: Texts) -> pa.Array:
+        return self._about_pairs(a, b, "probability")["result"].combine_chunks()
+
+    def explain(self, a: Texts, b: Texts) -> pa.Array:
+        return self._about_pairs(a, b, "explanation")["result"].combine_chunks()
+
+    def signals(self, a: Texts, b: Texts) -> pa.Table:
+        """The signals of the related pairs, with each one's `position` in the input."""
+        return self._about_pairs(a, b, "signals")
+
+    def normalize(self, names: Texts) -> pa.Array:
+        return self._about_names(names, "core")["result"].combine_chunks()
+
+    def block_keys(self, values: Texts) -> pa.Array:
+        return self._about_names(values, "block_key")["result"].combine_chunks()
+
+    def lookup_keys(self, names: Texts) -> pa.Table:
+        return self._about_names(names, "lookup_keys")
+
+    def resolve(self, names: Texts) -> pa.Table:
+        return self._about_names(names, "resolutions")
+
+    def embed(self, names: Texts) -> pa.Array:
+        """Unit vectors of the n-gram encoder. A blank or a placeholder has none."""
+        with self.workspace() as workspace:
+            workspace.put("given", _numbered(name=names))
+            rows = workspace.run("embedded/names.sql", result="vector")["result"].combine_chunks()
+            vectors = workspace.vectors.unit_vectors(rows.drop_null())
+        offsets = np.concatenate([[0], np.cumsum(np.asarray(rows.is_valid()))]) * vectors.shape[1]
+        return pa.ListArray.from_arrays(offsets.astype(np.int32), vectors.ravel(), mask=rows.is_null())
+
+    def interrupt(self) -> None:
+        self._workspace.interrupt()
+
+    def _about_pairs(self, a: Texts, b: Texts, result: str) -> pa.Table:
+        with self.workspace() as workspace:
+            workspace.put("given", _numbered(a=a, b=b))
+            return workspace.run("embedded/pairs.sql", result=result)
+
+    def _about_names(self, names: Texts, result: str) -> pa.Table:
+        with self.workspace() as workspace:
+            workspace.put("given", _numbered(name=names))
+            return workspace.run("embedded/names.sql", result=result)
+
+
+def _numbered(**columns: Texts) -> pa.Table:
+    rows = pa.table({name: texts.cast(pa.string()) for name, texts in columns.items()})
+    return rows.append_column("position", pa.array(np.arange(len(rows))))

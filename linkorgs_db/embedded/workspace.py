@@ -1,0 +1,137 @@
+"""A private in-memory DuckDB that holds a model's tables and the primitives that DuckDB lacks."""
+
+import re
+import tempfile
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+
+from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.interrupts import stop_on_interrupt
+from linkorgs_db.model.files import Model
+from linkorgs_db.templates import render
+from linkorgs_db.udfs.networks import Networks
+from linkorgs_db.udfs.text import TextTables
+from linkorgs_db.udfs.vectors import VectorStore
+
+DirectoryTable = Callable[[str], pa.Table]
+
+_TABLE_REFERENCE = re.compile(r"\blinkorgs\.(\w+)")
+_SEARCHED = "STRUCT(id BIGINT, block VARCHAR, vector INTEGER)[]"
+
+
+class Workspace:
+    """Not thread-safe: its templates share temporary tables."""
+
+    def __init__(
+        self,
+        model: Model,
+        directory_table: DirectoryTable,
+        *,
+        threads: int | None = None,
+        memory_limit: str | None = None,
+    ) -> None:
+        self.model = model
+        self.vectors = VectorStore(model.vectors)
+        self._directory_table = directory_table
+        self._loaded: set[str] = set()
+        self._spill_folder = tempfile.TemporaryDirectory(prefix="linkorgs-")
+        self._render = lru_cache(maxsize=256)(self._render_uncached)
+        config: dict[str, Any] = {
+            "temp_directory": self._spill_folder.name,
+            "preserve_insertion_order": False,
+        }
+        config |= {"threads": threads} if threads else {}
+        config |= {"memory_limit": memory_limit} if memory_limit else {}
+        try:
+            self._database = duckdb.connect(config=config)
+        except duckdb.Error as error:
+            raise LinkOrgsError(str(error).splitlines()[0]) from error
+        self._database.execute("CREATE SCHEMA linkorgs")
+        self.connection = self._database.cursor()
+        self._primitives: list[Callable[..., pa.Array]] = []
+        self._register_primitives()
+        stop_on_interrupt(self)
+
+    def register(
+        self, name: str, function: Callable[..., pa.Array], parameters: list[str], result: str
+    ) -> None:
+        # DuckDB keeps no reference to the callable, and crashes if it is collected.
+        self._primitives.append(function)
+        types = [duckdb.sqltype(parameter) for parameter in parameters]
+        self._database.create_function(
+            f"linkorgs_{name}", function, types, duckdb.sqltype(result), type="arrow"
+        )
+
+    def put(self, name: str, rows: pa.Table) -> None:
+        """Copy `rows` into the table `name`."""
+        kind = "" if name.startswith("linkorgs.") else "TEMP"
+        self.connection.register("incoming", _Stream(rows))
+        self.execute(f"CREATE OR REPLACE {kind} TABLE {name} AS FROM incoming", load=False)
+        self.connection.unregister("incoming")
+
+    def run(self, template: str, **values: Any) -> pa.Table:
+        """Run sql/`template`, whose values must be hashable, and return its last statement's rows."""
+        return self.execute(self._render(template, **values))
+
+    def execute(self, script: str, *, load: bool = True) -> pa.Table:
+        if load:
+            self._load_tables(script)
+        try:
+            result = self.connection.sql(script)
+            return pa.table({}) if result is None else result.to_arrow_table()
+        except duckdb.OutOfMemoryException as error:
+            raise LinkOrgsError("out of memory or of temporary disk space; raise --memory-limit") from error
+
+    def interrupt(self) -> None:
+        self.connection.interrupt()
+
+    def clear(self) -> None:
+        """Drop all but the model and the directory."""
+        # Temporary objects belong to a connection, so a new one is quicker than dropping each.
+        self.connection.close()
+        self.connection = self._database.cursor()
+        self.vectors.clear()
+
+    def _render_uncached(self, template: str, **values: Any) -> str:
+        return render(template, "duckdb", settings=self.model.settings, **values)
+
+    def _load_tables(self, script: str) -> None:
+        """Load the model's and the directory's tables when a script first names them."""
+        for name in set(_TABLE_REFERENCE.findall(script)) - self._loaded:
+            rows = self.model.tables[name] if name in self.model.tables else self._directory_table(name)
+            if name == "grams":
+                rows = rows.append_column("vector", pa.array(np.arange(len(rows), dtype=np.int32)))
+            self.put(f"linkorgs.{name}", rows)
+            self._loaded.add(name)
+
+    def _register_primitives(self) -> None:
+        text = TextTables(self.model.tables["folds"], self.model.tables["lexicon"])
+        self.register("fold", text.fold, ["VARCHAR"], "VARCHAR")
+        self.register("transliterate", text.transliterate, ["VARCHAR"], "VARCHAR")
+        self.register("replace_words", text.replace_words, ["VARCHAR"], "VARCHAR")
+        self.register("sum_vectors", self.vectors.sum_vectors, ["INTEGER[]"], "INTEGER")
+        self.register("vector_length", self.vectors.length, ["INTEGER"], "DOUBLE")
+        self.register("cosine", self.vectors.cosine, ["INTEGER", "INTEGER"], "DOUBLE")
+        self.register(
+            "nearest",
+            self.vectors.nearest,
+            [_SEARCHED, _SEARCHED, "INTEGER"],
+            "STRUCT(left_id BIGINT, block VARCHAR, right_id BIGINT)[]",
+        )
+        networks = Networks(self.model.settings.get("networks", {}))
+        self.register("network", networks.evaluate, ["VARCHAR", "DOUBLE[]"], "DOUBLE")
+
+
+class _Stream:
+    """Offers DuckDB only the Arrow stream; for a pyarrow table it would import pyarrow.dataset."""
+
+    def __init__(self, rows: pa.Table) -> None:
+        self._rows = rows
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._rows.__arrow_c_stream__(requested_schema)

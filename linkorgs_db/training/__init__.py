@@ -1,0 +1,1 @@
+"""Fitting a model. Nothing here is imported when matching."""

@@ -1,0 +1,85 @@
+"""Fit all that turns signals into links: the network, and the confidence formulas."""
+
+import random
+from collections.abc import Collection
+from functools import partial
+
+import numpy as np
+
+from linkorgs_db.model.files import Model
+from linkorgs_db.training import examples
+from linkorgs_db.training.confidence import fit_confidence
+from linkorgs_db.training.corpus import Corpus
+from linkorgs_db.training.network import fit_network
+from linkorgs_db.training.observations import Observed, Observer
+from linkorgs_db.training.tasks import JoinTask, PairTask
+from linkorgs_db.training.translations import cores_of
+from linkorgs_db.udfs.networks import Network
+
+# F1 is highest when the cut is about half of it, if confidence is honest.
+MIN_CONFIDENCE = 0.45
+
+
+class MixTrainer:
+    """Gathers signals once, so that many mixes can be fitted to them."""
+
+    def __init__(self, model: Model, corpus: Corpus, tasks: list[JoinTask | PairTask], seed: int = 0) -> None:
+        self._model, self._observer, self._seed = model, Observer(model), seed
+        rng = random.Random(seed)
+        with self._observer.matcher.workspace() as workspace:
+            edits = examples.edited_pairs(corpus, partial(cores_of, workspace), model.tables["words"], rng)
+        made = [
+            (examples.held_out_join(corpus, rng), 0.7),
+            (edits, 0.6),
+            (examples.directory_pairs(rng), 0.12),
+        ]
+        weighted = [*made, *((task, 1.0 if isinstance(task, JoinTask) else 0.2) for task in tasks)]
+        self.observed = [(self._observer.observe(task), weight) for task, weight in weighted]
+        # `keep = 'all'` is for tables where a name has several partners: tasks with their sides swapped.
+        self._swapped = [
+            (self._observer.observe(task.swapped(), keep="all"), weight)
+            for task, weight in weighted
+            if isinstance(task, JoinTask) and len({b for _, b in task.truth}) < 0.8 * len(task.truth)
+        ]
+
+    def fit(self, *, without_tasks: Collection[str] = (), without_signals: Collection[str] = ()) -> Model:
+        used = [
+            (observed, weight)
+            for observed, weight in self.observed
+            if observed.task.name not in without_tasks
+        ]
+        swapped = [
+            (observed, weight)
+            for observed, weight in self._swapped
+            if observed.task.name not in without_tasks
+        ]
+        kept = np.array([name not in without_signals for name in self._observer.signal_names])
+        signals = np.concatenate([observed.signals for observed, _ in used])
+        weights = np.concatenate(
+            [np.full(len(observed.labels), weight / _size(observed)) for observed, weight in used]
+        )
+        stored = fit_network(
+            signals * kept, np.concatenate([observed.labels for observed, _ in used]), weights, self._seed
+        )
+        for unit in stored["units"]:
+            unit["inputs"] = (unit["inputs"] * kept).tolist()
+        joins = [(observed, weight) for observed, weight in used if observed.scores is not None]
+        with self._observer.matcher.workspace() as workspace:
+            confidence = {
+                "best": fit_confidence(workspace, Network(stored), joins, best_only=True),
+                "any": fit_confidence(workspace, Network(stored), swapped, best_only=False),
+            }
+        return self._model.replace(
+            settings={
+                "signals": self._observer.signal_names,
+                "usual_signals": np.average(signals, 0, weights).round(3).tolist(),
+                "networks": {"match": stored},
+                "confidence": confidence,
+                "min_confidence": MIN_CONFIDENCE,
+            }
+        )
+
+
+def _size(observed: Observed) -> int:
+    """A task counts the same whatever its size, unless it is too small to trust that far."""
+    return max(len(observed.task.left if isinstance(observed.task, JoinTask) else observed.labels), 1000)

@@ -1,0 +1,2 @@
+{% from "matching/confidence.sql" import estimated_share %}
+SELECT {{ estimated_share("all_scores", left_count) }} AS share

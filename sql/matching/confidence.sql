@@ -1,0 +1,53 @@
+{#- Step 6: a link's confidence, from its evidence, its rivals, and the share of names that have a match. -#}
+{% from "matching/probability.sql" import sigmoid %}
+
+{#- A few names cannot tell their own share, so it starts from this many names with the usual one. -#}
+{% set USUAL_SHARE, PRIOR_NAMES = 0.6, 20 %}
+
+{#- A scalar subquery: the share of `left_count` names that have a match, judged by their best evidence. -#}
+{% macro estimated_share(scores, left_count) -%}
+(
+    SELECT {{ primitives.rounded("(CAST(coalesce(sum(thousandths), 0) AS float8) / 1000 + %s) / (%s + %s)" % (USUAL_SHARE * PRIOR_NAMES, left_count, PRIOR_NAMES), 3) }}
+    FROM (
+        SELECT CAST(round(1000 * {{ sigmoid("max(evidence)") }}) AS int) AS thousandths
+        FROM {{ scores }} WHERE evidence IS NOT NULL AND crowding IS NOT NULL GROUP BY left_id, block
+    ) AS best
+)
+{%- endmacro %}
+
+{#- Rows of `scores` with `place` (1 for the best), `rival` (the best evidence of another organization)
+    and `crowd` (all of those together). A respelling of the winner is no rival. -#}
+{% macro with_rivals(scores) %}
+SELECT *,
+    CASE WHEN is_winner THEN coalesce(max(CASE WHEN NOT is_winner THEN evidence END) OVER names, -30) ELSE best END AS rival,
+    CAST(sum(CASE WHEN is_winner THEN 0 ELSE CAST(round(1000 * {{ sigmoid("evidence") }}) AS int) END) OVER names AS float8) / 1000 AS crowd
+FROM (
+    SELECT *, row_number() OVER ranked AS place, first_value(evidence) OVER ranked AS best,
+        coalesce(right_core = first_value(right_core) OVER ranked, false)
+            OR coalesce(right_cluster = first_value(right_cluster) OVER ranked, false) AS is_winner
+    FROM {{ scores }}
+    WHERE evidence IS NOT NULL
+    -- Of respellings, the one spelled exactly as the left name comes first.
+    WINDOW ranked AS (PARTITION BY left_id, block ORDER BY evidence DESC, right_id = left_id DESC, right_id)
+) AS ranked
+WINDOW names AS (PARTITION BY left_id, block)
+{% endmacro %}
+
+{#- The terms of the confidence's logistic formula, over a row of `with_rivals`. -#}
+{% macro terms(share) %}
+{% set bounded = "least(greatest(CAST(%s AS float8), 0.1), 0.95)" % share %}
+    1 AS constant,
+    least(evidence, 8) AS own_evidence,
+    greatest(least(evidence, 8), 0) AS strong_evidence,
+    ln(1 + exp(least(greatest(rival - evidence, -30), 30))) AS contest,
+    least(greatest(evidence - greatest(rival, -7), 0), 6) AS margin,
+    ln(1 + crowd) AS crowd_size,
+    ln(coalesce(crowding, 1)) AS key_crowding,
+    ln({{ bounded }} / (1 - {{ bounded }})) AS share_log_odds
+{% endmacro %}
+
+{#- `weights` are the model's: for the best match, or for any of several. -#}
+{% macro confidence(weights) -%}
+{% set total %}{% for term, weight in weights.items() %}{{ " + " if not loop.first }}CAST({{ weight }} AS float8) * {{ term }}{% endfor %}{% endset %}
+{{ primitives.rounded(sigmoid(total), 4) }}
+{%- endmacro %}

@@ -1,0 +1,31 @@
+{#- How a name reaches the directory: by exact keys, from its full form to looser ones. -#}
+{% from "matching/normalize.sql" import compact, legal_form, without %}
+{% from "directory/chosen_sources.sql" import chosen_sources %}
+
+{#- Rows of (id, looseness, key): 0 with the legal form, 1 without, 2 also without words such as "group". -#}
+{% macro lookup_keys(forms, rules) %}
+SELECT id, unnest(ARRAY[0, 1, 2]) AS looseness, unnest(ARRAY[
+    '0' || {{ compact("core") }} || ' ' || {{ legal_form("tagged") }},
+    '1' || {{ compact("core") }},
+    '2' || {{ compact(without("core", "(?: (?:" ~ rules.generic_words | join("|") ~ "))+$")) }}
+]) AS key
+FROM {{ forms }}
+WHERE core <> ''
+{% endmacro %}
+
+{#- Rows of (id, cluster_id, probability, looseness, alias, trust), by each name's strictest known key.
+    `sources`, a text[] expression, narrows the directory to those sources. -#}
+{% macro memberships(forms, rules, sources=none) %}
+{% set directory = chosen_sources("linkorgs.directory_keys", "linkorgs.directory_bridges", sources) if sources else "linkorgs.directory_keys" %}
+SELECT id, cluster_id, max(probability) AS probability, min(looseness) AS looseness,
+    min({{ primitives.bytewise("alias") }}) AS alias,
+    max(CASE WHEN kind = 'former' THEN 0 WHEN kind IN ('ticker', 'acronym') THEN 1 ELSE 2 END) AS trust
+FROM (
+    SELECT k.id, k.looseness, d.cluster_id, d.probability, d.alias, d.kind,
+        min(k.looseness) OVER (PARTITION BY k.id) AS strictest
+    FROM ({{ lookup_keys(forms, rules) }}) AS k
+    JOIN {{ directory }} AS d ON d.key = {{ primitives.as_stored("k.key") }}
+) AS found
+WHERE looseness = strictest
+GROUP BY id, cluster_id
+{% endmacro %}
