@@ -1,0 +1,43 @@
+"""The `transfer` encoder: any sentence-transformers model, by name or folder."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+
+import torch
+from sentence_transformers import SentenceTransformer
+from transformers.utils import logging
+
+from linkorgs_db.encoders.base import Encoder, Vectors, content_identity
+from linkorgs_db.errors import LinkOrgsError
+
+
+class TransferEncoder(Encoder):
+    """The weights stay where they are; a model folder keeps their name and a digest of them."""
+
+    def __init__(self, pretrained: str) -> None:
+        self.pretrained = str(Path(pretrained).resolve()) if Path(pretrained).is_dir() else pretrained
+        logging.disable_progress_bar()
+        try:
+            self.model = SentenceTransformer(self.pretrained)
+        except (OSError, ValueError) as error:
+            cause = str(error).strip().partition("\n")[0]
+            raise LinkOrgsError(f"cannot load the pretrained model {pretrained!r}: {cause}") from error
+        self.dimensions = self._encode_chunk(["a"]).shape[1]
+        weights = (tensor for _, tensor in sorted(self.model.state_dict().items()))
+        self.identity = content_identity("transfer", map(_raw_bytes, weights))
+
+    @classmethod
+    def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> Self:
+        return cls(settings["pretrained"])
+
+    def _encode_chunk(self, names: list[str]) -> Vectors:
+        vectors: Vectors = self.model.encode(names, batch_size=64, show_progress_bar=False)
+        return vectors
+
+    def settings(self) -> dict[str, Any]:
+        return {"kind": "transfer", "pretrained": self.pretrained}
+
+
+def _raw_bytes(tensor: torch.Tensor) -> bytes:
+    return tensor.cpu().reshape(-1).view(torch.uint8).numpy().tobytes()
