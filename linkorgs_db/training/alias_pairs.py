@@ -1,6 +1,5 @@
 """Pairs of aliases, and the probability that they name one organization (supplement, eq. 5)."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from linkorgs_db.encoders.spelling import plain_text
+from linkorgs_db.training.held_out import is_held_out
 
 Rows = NDArray[np.int64]
 
@@ -19,16 +19,10 @@ UNLEARNABLE_KINDS = ("ticker", "acronym", "former")
 NEIGHBOURS = 4
 
 
-def is_held_out(organization: str, share: float, seed: int) -> bool:
-    digest = hashlib.blake2b(f"{seed} {organization}".encode(), digest_size=8).digest()
-    return int.from_bytes(digest) < share * 2**64
-
-
 @dataclass(frozen=True)
 class AliasPairs:
     aliases: list[str]
     """In alphabetical order."""
-    urls: list[str]
     url_given_alias: sparse.csr_array
     members: sparse.csr_array
     """One row per organization that has several aliases, in the order of its first alias."""
@@ -44,7 +38,7 @@ class AliasPairs:
         by_url = sparse.csr_array(matrix.T)
         several = np.flatnonzero(np.diff(by_url.indptr) > 1)
         members = by_url[several[np.argsort(by_url.indices[by_url.indptr[several]], kind="stable")]]
-        return cls(aliases, urls, sparse.csr_array(matrix / matrix.sum(axis=1)[:, None]), members)
+        return cls(aliases, sparse.csr_array(matrix / matrix.sum(axis=1)[:, None]), members)
 
     @property
     def organizations(self) -> int:
@@ -72,15 +66,21 @@ class AliasPairs:
         return self.members.indices[offsets + first], self.members.indices[offsets + second]
 
 
-def split_by_organization(table: pa.Table, share: float, seed: int) -> tuple[AliasPairs, AliasPairs]:
-    """Training and validation pairs from (alias, url, count, kind). They share no URL and no alias."""
-    columns = (table[column].to_pylist() for column in ("alias", "url", "count", "kind"))
+def split_by_organization(table: pa.Table) -> tuple[AliasPairs, AliasPairs]:
+    """Training and validation pairs from (alias, url, count, kind). They share no organization and no alias.
+
+    Where sources give one organization different URLs, a further column, `organization`, unites them.
+    """
+    urls = table["url"].to_pylist()
+    organizations = table["organization"].to_pylist() if "organization" in table.column_names else urls
+    unseen = {organization for organization, url in zip(organizations, urls, strict=True) if is_held_out(url)}
+    columns = (table[column].to_pylist() for column in ("alias", "count", "kind"))
     counts = sorted(
-        (text, url, float(count))
-        for alias, url, count, kind in zip(*columns, strict=True)
+        (text, organization, float(count))
+        for organization, alias, count, kind in zip(organizations, *columns, strict=True)
         if kind not in UNLEARNABLE_KINDS and count > 0 and (text := plain_text(alias))
     )
-    held_out = [row for row in counts if is_held_out(row[1], share, seed)]
+    held_out = [row for row in counts if row[1] in unseen]
     held_out_aliases = {alias for alias, _, _ in held_out}
     training = [row for row in counts if row[0] not in held_out_aliases]
     return AliasPairs.from_counts(training), AliasPairs.from_counts(held_out)

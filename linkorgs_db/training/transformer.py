@@ -22,11 +22,10 @@ WARM_UP_SHARE = 0.03
 
 @dataclass(frozen=True)
 class Plan:
-    steps: int = 2000
+    steps: int = 3000
     matches_per_batch: int = 256
     learning_rate: float = 5e-4
     table_learning_rate: float = 1e-2
-    validation_share: float = 0.05
     checkpoint_every: int = 100
     seed: int = 0
     shape: Shape = field(default_factory=Shape)
@@ -44,7 +43,7 @@ class Validation:
 
 def train_transformer(aliases: pa.Table, plan: Plan, checkpoint: Path | None = None) -> TransformerEncoder:
     """Train on (alias, url, count, kind). A resumed run ends with the weights of an unbroken one."""
-    training, held_out = split_by_organization(aliases, plan.validation_share, plan.seed)
+    training, held_out = split_by_organization(aliases)
     if min(training.organizations, held_out.organizations) < 2:
         raise LinkOrgsError(
             f"{training.organizations + held_out.organizations} organizations with several aliases are too "
