@@ -3,7 +3,7 @@
 import re
 import tempfile
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, wraps
 from typing import Any
 
 import duckdb
@@ -60,12 +60,16 @@ class Workspace:
     def register(
         self, name: str, function: Callable[..., pa.Array], parameters: list[str], result: str
     ) -> None:
+        """Make `function` callable from SQL as linkorgs_<name>. It sees no NULL and no empty batch."""
+
+        @wraps(function)
+        def guarded(*columns: pa.ChunkedArray) -> pa.Array:
+            return function(*columns) if len(columns[0]) else pa.nulls(0)
+
         # DuckDB keeps no reference to the callable, and crashes if it is collected.
-        self._primitives.append(function)
+        self._primitives.append(guarded)
         types = [duckdb.sqltype(parameter) for parameter in parameters]
-        self._database.create_function(
-            f"linkorgs_{name}", function, types, duckdb.sqltype(result), type="arrow"
-        )
+        self._database.create_function(f"linkorgs_{name}", guarded, types, duckdb.sqltype(result), type="arrow")
 
     def put(self, name: str, rows: pa.Table) -> None:
         """Copy `rows` into the table `name`."""

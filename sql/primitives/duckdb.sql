@@ -42,6 +42,7 @@ FROM (
     SELECT unnest(linkorgs_nearest(queries, others, {{ count }})) AS found
     FROM (SELECT list({'id': id, 'block': block, 'vector': vector}) AS queries FROM {{ queries }}),
         (SELECT list({'id': id, 'block': block, 'vector': vector} ORDER BY id, block) AS others FROM {{ others }})
+    WHERE queries IS NOT NULL AND others IS NOT NULL
 )
 {% endmacro %}
 
