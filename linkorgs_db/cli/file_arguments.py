@@ -1,6 +1,7 @@
 """The flags of every command that reads or writes a file."""
 
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
 from dataclasses import fields
 
 from linkorgs_db.files.options import ReadOptions
@@ -10,7 +11,7 @@ def add_file_options(parser: ArgumentParser, sides: bool = False) -> None:
     """With `sides`, each flag also has a --left- and a --right- form."""
     note = "Write --left-sheet, --right-encoding and so on to set one side only." if sides else None
     group = parser.add_argument_group("reading files", note)
-    flags = [
+    flags: list[tuple[str, str, Callable[[str], object], str]] = [
         ("encoding", "NAME", str, "such as windows-1250 (default: detected)"),
         ("sheet", "NAME", str, "the sheet to read in a workbook that has several"),
         ("delimiter", "CHARACTER", _delimiter, "what separates cells, or 'tab' (default: detected)"),

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.files.headers import UNNAMED_COLUMN, announces_names, header_key, header_words
 
-Column = pa.Array | pa.ChunkedArray
+Column: TypeAlias = pa.Array | pa.ChunkedArray
 
 _OTHER_NAMES = frozenset({"first", "last", "given", "family", "contact", "user", "file", "city", "country"})
 _LISTED_COLUMNS = 30
@@ -108,6 +108,9 @@ def _floats_as_text(column: pa.Array) -> pa.Array:
 def _value_as_text(value: Any) -> str | None:
     if isinstance(value, bool | list | dict):
         return json.dumps(value, ensure_ascii=False, default=_value_as_text)
+    if isinstance(value, pa.MonthDayNano):
+        seconds = f"{value.nanoseconds / 1e9:f}".rstrip("0").rstrip(".")
+        return f"{value.months} months {value.days} days {seconds} seconds"
     if isinstance(value, bytes):
         return "\\x" + value.hex()
     return None if value is None else str(value)

@@ -99,7 +99,9 @@ def find_header(rows: Sequence[Row], expected: Collection[str]) -> int:
 def _could_be_header(rows: Sequence[Row], filled: Sequence[int], index: int) -> bool:
     above = max(filled[:index], default=0)
     set_apart = index == 0 or rows[index].line > rows[index - 1].line + 1
-    return above < filled[index] or (above == filled[index] and (set_apart or index == above == 1))
+    # Above a single column they are as full as the header: one title, and then lines like "Date: 1 May".
+    under_details = above == 1 and all(":" in "".join(row.cells) for row in rows[1:index])
+    return above < filled[index] or (above == filled[index] and (set_apart or under_details))
 
 
 def report_doubts(label: str, header: Row, skipped_rows: int, expected: Collection[str]) -> None:

@@ -14,6 +14,7 @@ from linkorgs_db.files.source import Source
 from linkorgs_db.files.table_file import LoadedTable
 from linkorgs_db.limits import MAX_ROW_LENGTH, check_width, long_row_error
 
+SUFFIXES = (".json", ".jsonl", ".ndjson")
 OPENING = re.compile(r'\ufeff?\s*(?P<array>\[\s*)?\{\s*["}]')
 
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -30,6 +31,8 @@ def read_json(source: Source, encoding: str, is_array: bool) -> LoadedTable:
         check_width(len(keys), source.label)
         records.append(record)
         lines.append(line)
+    if not keys:
+        raise LinkOrgsError(f"{source.label} is empty")
     columns = [column_of([record.get(key) for record in records]) for key in keys]
     table = pa.table(columns, names=unique_headers(key.strip() for key in keys))
     return LoadedTable(source.label, table, lines, unit)

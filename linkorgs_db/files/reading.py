@@ -53,6 +53,6 @@ def _open(source: Source, options: ReadOptions, expected: Collection[str]) -> Ta
         raise LinkOrgsError(f"--encoding: unknown encoding {encoding!r}") from error
     with text:
         opening = json_lines.OPENING.match(text.read(1000))
-    if opening:
-        return json_lines.read_json(source, encoding, is_array=bool(opening["array"]))
+    if opening or Path(source.label.lower().removesuffix(".gz")).suffix in json_lines.SUFFIXES:
+        return json_lines.read_json(source, encoding, is_array=bool(opening and opening["array"]))
     return DelimitedFile(source, encoding, options, expected)

@@ -20,7 +20,7 @@ from linkorgs_db.progress import report
 STANDARD_STREAM = "-"
 
 _GZIP_SIGNATURE = b"\x1f\x8b"
-_ENCODING_SAMPLE_BYTES = 32 << 20
+_ENCODING_SAMPLE_BYTES = 8 << 20
 # One code page per script: a few accented names cannot tell the Latin ones apart.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),

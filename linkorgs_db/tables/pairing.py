@@ -1,6 +1,5 @@
 """Decides which right row stands beside each left row, without touching the rows themselves."""
 
-import tempfile
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +7,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from linkorgs_db.engines import open_database
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.files.columns import as_text
 from linkorgs_db.limits import MAX_RESULT_ROWS
@@ -19,6 +17,7 @@ from linkorgs_db.tables.sides import Side
 JOIN_KINDS = ("left", "inner", "right", "outer")
 LINK_COLUMNS = ("probability", "confidence", "distance", "reason")
 SCORE_COLUMNS = (*LINK_COLUMNS, "right_rows")
+_STRONGEST_FIRST = [("confidence", "descending"), ("distance", "ascending"), ("right_name", "ascending")]
 
 Indices = NDArray[np.int64]
 
@@ -36,8 +35,20 @@ def pair_rows(linker: Linker, left: Side, right: Side, options: JoinOptions, how
     if how not in JOIN_KINDS:
         raise LinkOrgsError(f"how must be one of {', '.join(JOIN_KINDS)}, not {how!r}")
     links = linker.join(left.names, right.names, options)
-    preferred = _preference_order(right)
-    pairs = _pair(linker, left.names, right.names.take(preferred), links, every_row=options.keep == "all")
+    if options.keep == "all":
+        links = links.sort_by(_STRONGEST_FIRST)
+    left_keys, linked_left = _keys(linker, left.names, links["left_name"])
+    right_keys, linked_right = _keys(linker, right.names, links["right_name"])
+    preferred = _preference_order(right.rows, right_keys["name"])
+    tables = {
+        "left_rows": _numbered(left_keys, "left_row"),
+        "right_rows": _numbered(right_keys.take(preferred), "preference"),
+        "links": _numbered(
+            pa.table({"left_name": linked_left, "right_name": linked_right, "block": links["block"]}), "link"
+        ),
+    }
+    given = {"with_blocks": "block" in left.names.column_names, "with_urls": "url" in left.names.column_names}
+    pairs = _pair(linker, tables, given, every_row=options.keep == "all")
     scores = links.select(LINK_COLUMNS).take(pairs["link"]).append_column("right_rows", pairs["right_rows"])
     left_rows, right_rows = pairs["left_row"].to_numpy(), preferred[pairs["preference"].to_numpy()]
 
@@ -54,28 +65,34 @@ def pair_rows(linker: Linker, left: Side, right: Side, options: JoinOptions, how
     )
 
 
-def _preference_order(side: Side) -> Indices:
+def _keys(linker: Linker, names: pa.Table, linked: pa.ChunkedArray) -> tuple[pa.Table, pa.Array]:
+    """A side's (name, block, url) and its names in the links, with a number for each linked name."""
+    numbered = linked.cast(pa.string()).combine_chunks().dictionary_encode()
+    block = url = pa.nulls(names.num_rows, pa.string())
+    if "block" in names.column_names:
+        blocks = names["block"].combine_chunks().dictionary_encode()
+        block = linker.matcher.block_keys(blocks.dictionary).take(blocks.indices)
+    if "url" in names.column_names:
+        url = names["url"]
+    name = pc.index_in(names["name"], numbered.dictionary)
+    return pa.table({"name": name, "block": block, "url": url}), numbered.indices
+
+
+def _preference_order(rows: pa.Table, names: pa.ChunkedArray) -> Indices:
     """Row indices in which rows of one name are ordered by their content, never by where they stood."""
-    codes = pc.dictionary_encode(side.names["name"]).combine_chunks().indices
-    names = codes.fill_null(len(codes)).to_numpy()
-    shared = (np.bincount(names)[names] > 1) & (names != len(codes))
+    numbers = names.fill_null(-1).to_numpy() + 1
+    shared = (np.bincount(numbers)[numbers] > 1) & (numbers > 0)
     twins = np.flatnonzero(shared)
-    content = pa.table({str(index): as_text(column.take(twins)) for index, column in enumerate(side.rows)})
+    content = pa.table({str(index): as_text(column.take(twins)) for index, column in enumerate(rows)})
     order = pc.sort_indices(content, [(name, "ascending") for name in content.column_names]).to_numpy()
     return np.concatenate([np.flatnonzero(~shared), twins[order]])
 
 
-def _pair(linker: Linker, left: pa.Table, right: pa.Table, links: pa.Table, every_row: bool) -> pa.Table:
-    given = {"with_blocks": "block" in left.column_names, "with_urls": "url" in left.column_names}
-    with (
-        tempfile.TemporaryDirectory(prefix="linkorgs-") as spill,
-        open_database(None, threads=linker.threads, memory_limit=linker.memory_limit) as scratch,
-    ):
-        scratch.execute("SET temp_directory = $1", [spill])
-        scratch.connection.register("left_rows", _numbered(_keys(linker, left), "left_row"))
-        scratch.connection.register("right_rows", _numbered(_keys(linker, right), "preference"))
-        scratch.connection.register("links", _numbered(links, "link"))
-        pairs = scratch.fetch(scratch.render("rows/pair_rows.sql", every_row=False, **given))
+def _pair(linker: Linker, tables: dict[str, pa.Table], given: dict[str, bool], every_row: bool) -> pa.Table:
+    with linker.matcher.workspace() as workspace:
+        for name, table in tables.items():
+            workspace.put(name, table)
+        pairs = workspace.run("rows/pair_rows.sql", every_row=False, **given)
         size = pc.sum(pairs["right_rows"], min_count=0).as_py()
         if not every_row or size == pairs.num_rows:
             return pairs
@@ -84,17 +101,7 @@ def _pair(linker: Linker, left: pa.Table, right: pa.Table, links: pa.Table, ever
                 f"keeping all links gives {size:,} rows, over the limit of {MAX_RESULT_ROWS:,}; "
                 "keep the best, or remove repeated names first"
             )
-        return scratch.fetch(scratch.render("rows/pair_rows.sql", every_row=True, **given))
-
-
-def _keys(linker: Linker, names: pa.Table) -> pa.Table:
-    block = url = pa.nulls(names.num_rows, pa.string())
-    if "block" in names.column_names:
-        blocks = names["block"].combine_chunks().dictionary_encode()
-        block = linker.matcher.block_keys(blocks.dictionary).take(blocks.indices)
-    if "url" in names.column_names:
-        url = names["url"]
-    return pa.table({"name": names["name"], "block": block, "url": url})
+        return workspace.run("rows/pair_rows.sql", every_row=True, **given)
 
 
 def _numbered(table: pa.Table, column: str) -> pa.Table:

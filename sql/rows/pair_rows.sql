@@ -1,12 +1,11 @@
 {#- From links between names to links between rows.
 
     left_rows(left_row, name, block, url); right_rows(preference, name, block, url), where a lower
-    preference wins among rows of one name; links(link, left_name, right_name, block, confidence, distance).
+    preference wins among rows of one name; links(link, left_name, right_name, block). Names are numbers here.
 
     A NULL block agrees with every block. To say so in equi-joins, a right row is filed on its block's shelf
     and on the shelf for any block, and a left row asks at the shelves that it agrees with. Block keys are
     trimmed and never empty, so neither special shelf can be one. -#}
-{% from "directory/url.sql" import canonical_url, url_site %}
 {% set any_block, no_block = "' '", "''" %}
 
 WITH asked AS (
@@ -27,7 +26,7 @@ filed AS (
         {{ any_block }}
         {% endif %} AS shelf
     FROM right_rows
-    WHERE name IN (SELECT right_name FROM links)
+    WHERE name IS NOT NULL
 ),
 shelves AS (
     SELECT name, shelf, count(*) AS rows, min(preference) AS preference FROM filed GROUP BY ALL
@@ -44,6 +43,7 @@ paired AS (
     FROM chosen JOIN asked USING (left_row, link) JOIN filed USING (name, shelf)
 )
 {% elif with_urls %}
+{% from "directory/url.sql" import canonical_url, url_site %}
 contested AS (
     SELECT * FROM asked SEMI JOIN (FROM chosen WHERE right_rows > 1) USING (left_row, link)
 ),
@@ -67,5 +67,5 @@ paired AS (
 paired AS (FROM chosen)
 {% endif %}
 SELECT left_row, link, right_rows, preference
-FROM paired JOIN links USING (link)
-ORDER BY left_row, confidence DESC, distance, right_name, preference
+FROM paired
+ORDER BY left_row, link, preference

@@ -48,6 +48,7 @@ def test_any_column_reads_as_text():
         "123456789012",
     ]
     assert as_text(pa.array(["a", None, "a"]).dictionary_encode()).to_pylist() == ["a", None, "a"]
+    assert as_text(pa.array([pa.MonthDayNano([0, 1, 10**10])])).to_pylist() == ["0 months 1 days 10 seconds"]
     assert as_text(pa.chunked_array([], pa.int8())).type == pa.string()
 
 

@@ -62,7 +62,9 @@ def test_each_form_gives_the_clean_table(save, form):
     assert read_table(save(FORMS[form])).to_pydict() == ROWS
 
 
-@pytest.mark.parametrize("header", ["name", "Company Name", "who", "My list\n\nname", "My list\nname"])
+@pytest.mark.parametrize(
+    "header", ["name", "Company Name", "who", "My list\n\nname", "My list\nBy: me\nname"]
+)
 @pytest.mark.parametrize(
     "names",
     [

@@ -43,6 +43,12 @@ def test_a_sheet_with_a_title_and_empty_rows(tmp_path):
     }
 
 
+def test_a_sheet_of_notes_is_passed_over(tmp_path, capsys):
+    path = save_workbook(tmp_path / "a.xlsx", {"Read me": [["Made in May"]], "Data": [["name"], ["B"]]})
+    assert read_table(path).to_pydict() == {"name": ["B"]}
+    assert "--sheet" in capsys.readouterr().err
+
+
 def test_several_sheets_need_a_choice(tmp_path):
     path = save_workbook(tmp_path / "a.xlsx", {"Old": [["name"], ["A"]], "New": [["name"], ["B"]]})
     with pytest.raises(LinkOrgsError, match="--sheet: 'Old', 'New'"):

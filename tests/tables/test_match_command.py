@@ -165,3 +165,15 @@ def test_into_destroys_nothing_unasked(cli, db):
     assert query(db, "SELECT * FROM kept") == [(42,)]
     assert cli(*into, "kept", "--replace").code == 0
     assert query(db, "SELECT count(right_name) FROM kept") == [(1,)]
+
+
+def test_the_databases_overrides_act_last(cli, files, db):
+    query(
+        db,
+        """CREATE SCHEMA linkorgs;
+        CREATE TABLE linkorgs.overrides (left_name text, right_name text, block text, accepted boolean);
+        INSERT INTO linkorgs.overrides VALUES
+            ('Zorblax Hydraulics Inc', 'Zorblax Hydraulics', NULL, false),
+            ('@Wexmoor', 'Quintero Vineyards', NULL, true)""",
+    )
+    assert [row["right_code"] for row in rows(cli("match", *files, "--db", db))] == ["", "", "C"]
