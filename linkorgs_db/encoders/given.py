@@ -1,7 +1,6 @@
 """The `vectors` encoder: vectors that a user computed elsewhere."""
 
 import io
-from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -25,8 +24,8 @@ class GivenVectors(Encoder):
         self._row_of = {name: row for row, name in enumerate(self.names)}
 
     @classmethod
-    def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> Self:
-        table = pq.ParquetFile(io.BytesIO(files[VECTORS_FILE])).read()
+    def restore(cls, content: bytes) -> Self:
+        table = pq.ParquetFile(io.BytesIO(content)).read()
         values = table["vector"].combine_chunks().flatten().to_numpy()
         return cls(table["name"].to_pylist(), values.reshape(len(table), -1))
 

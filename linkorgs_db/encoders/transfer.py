@@ -1,8 +1,7 @@
 """The `transfer` encoder: any sentence-transformers model, by name or folder."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import torch
 from sentence_transformers import SentenceTransformer
@@ -26,10 +25,6 @@ class TransferEncoder(Encoder):
         self.dimensions = self._encode_chunk(["a"]).shape[1]
         weights = (tensor for _, tensor in sorted(self.model.state_dict().items()))
         self.identity = content_identity("transfer", map(_raw_bytes, weights))
-
-    @classmethod
-    def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> Self:
-        return cls(settings["pretrained"])
 
     def _encode_chunk(self, names: list[str]) -> Vectors:
         vectors: Vectors = self.model.encode(names, batch_size=64, show_progress_bar=False)

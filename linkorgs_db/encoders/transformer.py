@@ -24,9 +24,9 @@ class TransformerEncoder(Encoder):
         self.identity = content_identity("transformer", self.files().values())
 
     @classmethod
-    def restore(cls, settings: Mapping[str, Any], files: Mapping[str, bytes]) -> Self:
-        network = NameNetwork(Shape(**settings["shape"]))
-        network.load_state_dict(safetensors.torch.load(files[WEIGHTS_FILE]))
+    def restore(cls, shape: Mapping[str, int], weights: bytes) -> Self:
+        network = NameNetwork(Shape(**shape))
+        network.load_state_dict(safetensors.torch.load(weights))
         return cls(network.to(default_device()).eval())
 
     def _encode_chunk(self, names: list[str]) -> Vectors:
