@@ -12,6 +12,7 @@ from support.postgres import HOW_TO_GET_ONE, PostgresServer, throw_away_server
 
 from linkorgs_db.cli.main import main
 from linkorgs_db.engines import open_database
+from linkorgs_db.schema.install import initialise
 
 
 def pytest_sessionfinish(session):
@@ -43,24 +44,8 @@ def postgres_server():
 
 
 def _initialised(url):
-    try:
-        from linkorgs_db.schema.install import initialise
-
-        with open_database(url, create=True) as database:
-            initialise(database)
-    except Exception:  # TEMPORARY, until the bundled model exists.
-        if Path("linkorgs_db/bundled/model").exists():
-            raise
-        from linkorgs_db.discovery import templates_in
-        from linkorgs_db.schema.migrate import migrate
-
-        with open_database(url, create=True) as database, database.job():
-            if database.engine == "postgres":
-                database.execute("CREATE EXTENSION vector")
-            migrate(database)
-            database.execute("UPDATE linkorgs.state SET model_version = $1, directory_version = $1", ["none"])
-            for path in templates_in("views"):
-                database.execute(database.render(path))
+    with open_database(url, create=True) as database:
+        initialise(database)
     return url
 
 

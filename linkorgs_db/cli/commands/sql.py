@@ -35,19 +35,23 @@ def run(options: Namespace) -> None:
 
     query = _read_query(options.query)
     on_duckdb = engine_of(options.db) == "duckdb"
+    reading = on_duckdb and only_reads(query)
     check_output(options.output, inputs=[options.db] if options.db and on_duckdb else [])
     with open_database(
         options.db,
-        read_only=on_duckdb and only_reads(query),  # Readers can share a file.
+        read_only=reading,  # Readers can share a file.
         threads=options.threads,
         memory_limit=options.memory_limit,
     ) as database:
         if not on_duckdb and (state := read_state(database)):
             put_functions_on_path(database, state)
         rows = database.fetch(query)
-    if rows.num_columns and options.output:
+    # DuckDB answers a statement that has no rows with one of these columns; Postgres with none.
+    if not rows.num_columns or (on_duckdb and not reading and rows.column_names in (["Count"], ["Success"])):
+        return
+    if options.output:
         write_table(rows, options.output)
-    elif rows.num_columns:
+    else:
         print_rows(rows)
 
 
