@@ -9,6 +9,7 @@ from typing import NoReturn
 from linkorgs_db import __version__
 from linkorgs_db.cli import commands
 from linkorgs_db.cli.passwords import hide_passwords
+from linkorgs_db.cli.startup import COMMANDS_WITHOUT_PANDAS, hide_pandas_from_arrow
 from linkorgs_db.discovery import modules_in
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.interrupts import INTERRUPTED, prompt_interrupts
@@ -32,7 +33,7 @@ def build_parser() -> ArgumentParser:
         prog="linkorgs", description="Link organization names in files, DuckDB or Postgres."
     )
     parser.add_argument("--version", action="version", version=f"linkorgs {__version__}")
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    subparsers = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", required=True)
     for command in modules_in(commands):
         command.add_to(subparsers)
     return parser
@@ -43,6 +44,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with prompt_interrupts():
             options = build_parser().parse_args(arguments or ["--help"])
+            if argv is None and options.command in COMMANDS_WITHOUT_PANDAS:  # Only in a process of our own.
+                hide_pandas_from_arrow()
             options.run(options)
             sys.stdout.flush()
     except KeyboardInterrupt:
