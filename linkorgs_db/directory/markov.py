@@ -28,25 +28,24 @@ SETTLED = 1e-6
 
 def markov_clusters(counts: sparse.csr_array, expansion: int = 2, inflation: float = 2.0) -> Indices:
     """A cluster label for each URL: the one that holds most of the URL's count."""
-    links = counts.tocoo()
     labels = alias_clusters(counts, expansion, inflation)
+    links = counts.tocoo()
     return heaviest_columns(sparse.csr_array((links.data, (links.col, labels[links.row]))))
 
 
 def alias_clusters(counts: sparse.csr_array, expansion: int = 2, inflation: float = 2.0) -> Indices:
     """A cluster label for each alias, from the alias-by-URL counts."""
     groups = _interchangeable_aliases(counts)
-    links = counts.tocoo()
-    flow = edge_weights(sparse.csr_array((links.data, (groups[links.row], links.col))))
-    shares = counts.sum(axis=1)
+    # 32-bit indices here keep every later matrix a quarter smaller.
+    group_of_link = np.repeat(groups.astype(np.int32), np.diff(counts.indptr))
+    flow = edge_weights(sparse.csr_array((counts.data, (group_of_link, counts.indices))))
+    shares, peaks = counts.sum(axis=1), np.zeros(flow.shape[0])
     for _ in range(MAX_ITERATIONS):
         shares = (shares / np.bincount(groups, shares)[groups]) ** inflation
         inflate = partial(_inflate, power=inflation, concentration=np.bincount(groups, shares))
-        walk = flow
-        for _ in range(expansion - 2):
-            walk = blockwise_product(walk, flow, pruned)
-        previous, flow = flow, blockwise_product(walk, flow, inflate)
-        if abs(flow - previous).max() < SETTLED:
+        flow = blockwise_product(_walk(flow, expansion - 1), flow, inflate)
+        previous, peaks = peaks, np.maximum.reduceat(flow.data, flow.indptr[:-1])
+        if np.abs(peaks - previous).max() < SETTLED:
             break
     # Following only the strongest attractor keeps an alias that two clusters draw equally from joining them.
     nodes = np.arange(flow.shape[0])
@@ -58,6 +57,10 @@ def _interchangeable_aliases(counts: sparse.csr_array) -> Indices:
     first_url = counts.indices[counts.indptr[:-1]]
     identity = np.where(np.diff(counts.indptr) == 1, first_url, urls + np.arange(aliases))
     return np.unique(identity, return_inverse=True)[1]
+
+
+def _walk(flow: sparse.csr_array, steps: int) -> sparse.csr_array:
+    return flow if steps == 1 else blockwise_product(_walk(flow, steps - 1), flow, pruned)
 
 
 def _inflate(flow: sparse.csr_array, power: float, concentration: Values) -> sparse.csr_array:
