@@ -25,9 +25,9 @@ class Linker:
         return matcher_for(self.database, threads=self.threads, memory_limit=self.memory_limit)
 
     def join(self, left: pa.Table, right: pa.Table, options: JoinOptions) -> pa.Table:
-        return self.matcher.join(left, right, options, self._overrides())
+        return self.matcher.join(left, right, options, self.overrides())
 
-    def _overrides(self) -> pa.Table | None:
+    def overrides(self) -> pa.Table | None:
         if self.database is None or not self.database.has_table("overrides"):
             return None
         schema = self.database.own_schema

@@ -2,24 +2,41 @@
     and where two contradict each other, the rejection wins. -#}
 {% from "matching/blocks.sql" import block_key %}
 
-{#- Defines `decisions` (left_id, block, right_id, accepted) from `overrides` (left_name, right_name, block, accepted). -#}
-{% macro decisions(overrides, left_blocks, right_blocks) %}
-{% call primitives.step("decisions") %}
-SELECT l.id AS left_id, l.block, o.right_id,
-    coalesce(bool_and(CASE WHEN o.block <> '' THEN o.accepted END), bool_and(o.accepted)) AS accepted
-FROM (
+{#- A decision names a spelling exactly, but for the spaces around it, which nobody can see to type. -#}
+{% macro as_typed(name) -%}
+trim({{ primitives.bytewise(name) }}, ' ' || chr(9) || chr(10) || chr(13) || chr(160) || chr(12288))
+{%- endmacro %}
+
+{#- Rows of (one, other, block, accepted): each of `overrides` (left_name, right_name, block, accepted), both ways round. -#}
+{% macro both_ways(overrides) -%}
+(
     {% for one, other in [("left_name", "right_name"), ("right_name", "left_name")] %}
-    SELECT {{ primitives.name_id(one) }} AS left_id, {{ primitives.name_id(other) }} AS right_id,
-        coalesce({{ block_key("block") }}, '') AS block, accepted
-    FROM {{ overrides }}
+    SELECT {{ as_typed(one) }} AS one, {{ as_typed(other) }} AS other, block, accepted FROM {{ overrides }}
     {{ "UNION ALL" if loop.first }}
     {% endfor %}
+)
+{%- endmacro %}
+
+{#- Defines `decisions` (left_id, block, right_id, accepted, any_accepted) from `overrides`, `left_names` and
+    `right_names`. The last two differ where decisions contradict each other. -#}
+{% macro decisions(overrides, left_blocks, right_blocks) %}
+{% call primitives.step("decisions") %}
+SELECT l.id AS left_id, l.block, r.id AS right_id,
+    coalesce(bool_and(CASE WHEN o.block <> '' THEN o.accepted END), bool_and(o.accepted)) AS accepted,
+    coalesce(bool_or(CASE WHEN o.block <> '' THEN o.accepted END), bool_or(o.accepted)) AS any_accepted
+FROM (
+    SELECT one, other, coalesce({{ block_key("block") }}, '') AS block, accepted FROM {{ both_ways(overrides) }} AS given
 ) AS o
-JOIN {{ left_blocks }} AS l ON l.id = o.left_id AND o.block IN ('', l.block)
-JOIN {{ right_blocks }} AS r ON r.id = o.right_id AND (l.block = '' OR r.block IN ('', l.block))
-GROUP BY l.id, l.block, o.right_id
+JOIN left_names AS one ON {{ as_typed("one.name") }} = o.one
+JOIN right_names AS other ON {{ as_typed("other.name") }} = o.other
+JOIN {{ left_blocks }} AS l ON l.id = one.id AND o.block IN ('', l.block)
+JOIN {{ right_blocks }} AS r ON r.id = other.id AND (l.block = '' OR r.block IN ('', l.block))
+GROUP BY l.id, l.block, r.id
 {% endcall %}
 {% endmacro %}
+
+{#- The columns of `scores`, which saved links store. -#}
+{% set SCORE_COLUMNS = "left_id, block, right_id, right_block, right_core, right_cluster, crowding, probability, evidence, reason" %}
 
 {#- `scores` without the rejected pairs, and with the accepted ones ahead of any evidence. -#}
 {% macro decided(scores) %}

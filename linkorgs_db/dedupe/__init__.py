@@ -1,0 +1,1 @@
+"""Groups the names of one column by organization."""

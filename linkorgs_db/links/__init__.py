@@ -1,0 +1,1 @@
+"""Saved links and overrides."""

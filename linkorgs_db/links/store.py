@@ -1,0 +1,134 @@
+"""The definitions of saved links: rows of linkorgs.links."""
+
+import re
+from dataclasses import asdict, dataclass, field, fields
+
+from linkorgs_db.engines.database import Database
+from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.files.columns import find_column
+from linkorgs_db.options import JoinOptions
+from linkorgs_db.schema.state import require_state
+from linkorgs_db.templates import quote_identifier
+
+# With "link_" in front, a name fits the 63 bytes that Postgres gives a view.
+_NAME = re.compile(r"[a-z][a-z0-9_]{0,57}")
+
+
+@dataclass(frozen=True)
+class LinkSide:
+    table: str
+    column: str
+    block: str | None = None
+    url: str | None = None
+
+    def resolved(self, database: Database) -> "LinkSide":
+        """As the catalog spells it, with the table quoted. A clear error if any part is missing."""
+        table = database.table(self.table)
+        columns = database.columns(table)
+        block, url = (
+            None if column is None else find_column(columns, column, self.table)
+            for column in (self.block, self.url)
+        )
+        return LinkSide(table, find_column(columns, self.column, self.table), block, url)
+
+    def as_sql(self, database: Database) -> list[str]:
+        """The arguments of the `side_rows` macro."""
+        side = self.resolved(database)
+        columns = (side.column, side.block, side.url)
+        return [side.table, *("NULL" if column is None else quote_identifier(column) for column in columns)]
+
+
+@dataclass(frozen=True)
+class Link:
+    name: str
+    left: LinkSide
+    right: LinkSide
+    options: JoinOptions = field(default_factory=JoinOptions)
+
+    def __post_init__(self) -> None:
+        if not _NAME.fullmatch(self.name):
+            raise LinkOrgsError(
+                f"{self.name[:70]!r} cannot name a link; use up to 58 of a-z, 0-9 and _, starting with a letter"
+            )
+        for kind in ("block", "url"):
+            if (getattr(self.left, kind) is None) != (getattr(self.right, kind) is None):
+                raise LinkOrgsError(f"give both a left and a right {kind} column, or neither")
+
+
+def link_names(database: Database) -> list[str]:
+    """Every link that this role sees."""
+    require_state(database)
+    return [name for (name,) in database.execute("SELECT name FROM linkorgs.links ORDER BY name")]
+
+
+def own_link_names(database: Database) -> list[str]:
+    """Those that it may refresh. A refresh reads tables and overrides, and must do so as the link's owner."""
+    require_state(database)
+    query = "SELECT name FROM linkorgs.links WHERE owner = current_user ORDER BY name"
+    return [name for (name,) in database.execute(query)]
+
+
+def read_link(database: Database, name: str) -> Link:
+    names = link_names(database)
+    if name not in names:
+        known = f"the links are {', '.join(names)}" if names else "make one with `linkorgs link add`"
+        raise LinkOrgsError(f"there is no saved link {name!r}; {known}")
+    (row,) = database.fetch("SELECT * FROM linkorgs.links WHERE name = $1", [name]).to_pylist()
+    left, right = (
+        LinkSide(*(row[f"{side}_{part.name}"] for part in fields(LinkSide))) for side in ("left", "right")
+    )
+    return Link(name, left, right, JoinOptions(**{part.name: row[part.name] for part in fields(JoinOptions)}))
+
+
+def read_own_link(database: Database, name: str) -> Link:
+    link = read_link(database, name)
+    if name not in own_link_names(database):
+        owner = database.value("SELECT owner FROM linkorgs.links WHERE name = $1", [name])
+        raise LinkOrgsError(f"link {name} belongs to role {owner}; connect as that role, or SET ROLE to it")
+    return link
+
+
+def save_link(database: Database, link: Link, replace: bool = False) -> None:
+    """Store the definition. A replaced link keeps its view, its grants, and whatever scores still hold."""
+    with database.job():
+        if link.name not in link_names(database):
+            _check_new(database, link.name)
+        elif replace:
+            read_own_link(database, link.name)
+        else:
+            raise LinkOrgsError(f"link {link.name} exists; refresh it, or pass --replace to redefine it")
+        row = {"name": link.name, **asdict(link.options)}
+        row["sources"] = None if link.options.sources is None else list(link.options.sources)
+        for side, given in (("left", link.left), ("right", link.right)):
+            row |= {f"{side}_{part}": value for part, value in asdict(given.resolved(database)).items()}
+        database.execute(database.render("links/save.sql", columns=list(row)), list(row.values()))
+        _keep_view(database, link.name, removed=False)
+
+
+def drop_link(database: Database, name: str) -> None:
+    with database.job():
+        read_link(database, name)
+        if not database.execute("DELETE FROM linkorgs.links WHERE name = $1 RETURNING name", [name]):
+            raise LinkOrgsError(f"link {name} belongs to another role")
+        _keep_view(database, name, removed=True)
+
+
+def require_insert(database: Database, table: str) -> None:
+    """On Postgres, owning links or overrides takes one grant, which the refusal spells out."""
+    allowed = f"SELECT pg_catalog.has_table_privilege('linkorgs.{table}', 'INSERT')"
+    if database.engine == "postgres" and not database.value(allowed):
+        role = quote_identifier(database.value("SELECT current_user"))
+        raise LinkOrgsError(
+            f"permission denied; ask an administrator to run `GRANT INSERT ON linkorgs.{table} TO {role};`"
+        )
+
+
+def _check_new(database: Database, name: str) -> None:
+    require_insert(database, "links")
+    if database.has_table(f"link_{name}"):
+        raise LinkOrgsError(f"linkorgs.link_{name} exists already; choose another name for the link")
+
+
+def _keep_view(database: Database, name: str, removed: bool) -> None:
+    if database.engine == "duckdb":
+        database.execute(database.render("links/duckdb_view.sql", link=name, removed=removed))

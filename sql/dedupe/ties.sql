@@ -1,0 +1,47 @@
+{#- The graph that deduplication groups, from the steps of a column's join with itself. -#}
+{% from "matching/probability.sql" import sigmoid %}
+
+{% macro blocks_agree(a, b) %}({{ a }} = {{ b }} OR {{ a }} = '' OR {{ b }} = ''){% endmacro %}
+
+{#- Defines `members` (id, block, node). Names that differ only in case, punctuation or known abbreviations
+    are one node, unless a decision singles one out. Blanks and placeholders are in none. -#}
+{% macro members(overridden) %}
+{% call primitives.step("members") %}
+SELECT id, block, dense_rank() OVER (ORDER BY first_id, block) AS node
+FROM (
+    SELECT id, block, min(id) OVER (PARTITION BY tagged, block, CASE WHEN decided THEN id END) AS first_id
+    FROM (
+        SELECT b.id, b.block, f.tagged, f.core,
+            {{ "b.id IN (SELECT left_id FROM decisions UNION SELECT right_id FROM decisions)" if overridden else "false" }} AS decided,
+            {{ "b.id IN (SELECT left_id FROM decisions WHERE accepted)" if overridden else "false" }} AS accepted
+        FROM left_blocks AS b JOIN left_forms AS f ON f.id = b.id
+    ) AS named
+    WHERE core <> '' OR accepted
+) AS spelled
+{% endcall %}
+{% endmacro %}
+
+{#- Defines `ties` (a, b, a_block, b_block, weight, accepted, rejected), each pair of nodes both ways round. -#}
+{% macro ties(scores, overridden) %}
+{% call primitives.step("ties") %}
+SELECT a, b, a_block, b_block, max(weight) AS weight, bool_or(accepted) AS accepted, bool_or(rejected) AS rejected
+FROM (
+    SELECT unnest(ARRAY[l.node, r.node]) AS a, unnest(ARRAY[r.node, l.node]) AS b,
+        unnest(ARRAY[l.block, r.block]) AS a_block, unnest(ARRAY[r.block, l.block]) AS b_block,
+        p.weight, p.accepted, p.rejected
+    FROM (
+        -- In whole thousandths, so that sums do not depend on their order.
+        SELECT left_id, block, right_id, CAST(round(1000 * {{ sigmoid("evidence") }}) AS bigint) AS weight,
+            false AS accepted, false AS rejected
+        FROM {{ scores }} WHERE evidence IS NOT NULL AND crowding IS NOT NULL
+        {% if overridden %}
+        UNION ALL SELECT left_id, block, right_id, 0, any_accepted, NOT accepted FROM decisions
+        {% endif %}
+    ) AS p
+    JOIN members AS l ON l.id = p.left_id AND l.block = p.block
+    JOIN members AS r ON r.id = p.right_id AND {{ blocks_agree("l.block", "r.block") }}
+    WHERE l.node <> r.node
+) AS either_way
+GROUP BY a, b, a_block, b_block
+{% endcall %}
+{% endmacro %}

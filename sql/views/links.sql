@@ -1,0 +1,26 @@
+{# Stored rows only, so a client without the functions can read them. On Postgres each role sees its own. #}
+{% from "links/view.sql" import as_reader %}
+{% set DOUBTFUL, SURE = 0.2, 0.9 %}
+
+CREATE OR REPLACE VIEW linkorgs.matches {{ as_reader }} AS
+SELECT m.link, m.left_name, m.right_name, m.block, m.probability, m.confidence, m.distance, m.reason,
+    l.model_version, l.refreshed_at
+FROM linkorgs.saved_matches AS m
+JOIN linkorgs.links AS l ON l.name = m.link
+WHERE m.matched;
+
+CREATE OR REPLACE VIEW linkorgs.unmatched {{ as_reader }} AS
+SELECT n.link, {{ primitives.as_stored("n.name") }} AS left_name, {{ primitives.as_stored("nullif(n.block, '')") }} AS block,
+    m.right_name AS best_candidate, m.probability, m.confidence
+FROM linkorgs.saved_names AS n
+LEFT JOIN linkorgs.saved_matches AS m ON m.link = n.link AND m.left_id = n.left_id AND coalesce(m.block, '') = n.block
+WHERE m.matched IS NOT TRUE;
+
+CREATE OR REPLACE VIEW linkorgs.uncertain {{ as_reader }} AS
+SELECT link, left_name, right_name, block, probability, confidence, reason, matched
+FROM linkorgs.saved_matches
+WHERE confidence >= {{ DOUBTFUL }} AND (confidence < {{ SURE }} OR NOT matched);
+
+{% if engine == "postgres" %}
+GRANT SELECT ON linkorgs.matches, linkorgs.unmatched, linkorgs.uncertain TO PUBLIC;
+{% endif %}
