@@ -7,13 +7,14 @@ from linkorgs_db.errors import LinkOrgsError
 
 if TYPE_CHECKING:
     from linkorgs_db.api import connect, install
+    from linkorgs_db.deduplication.frames import dedupe
     from linkorgs_db.tables.frames import match
 
 __version__ = "0.1.0"
-__all__ = ["LinkOrgsError", "connect", "install", "match"]
+__all__ = ["LinkOrgsError", "connect", "dedupe", "install", "match"]
 
 # Imported on first use, so that `linkorgs --help` does not wait for the database drivers.
-_MODULES = {"connect": "api", "install": "api", "match": "tables.frames"}
+_MODULES = {"connect": "api", "dedupe": "deduplication.frames", "install": "api", "match": "tables.frames"}
 
 
 def __getattr__(name: str) -> Any:

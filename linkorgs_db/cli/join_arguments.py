@@ -1,20 +1,21 @@
 """The flags of every command that joins names."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
 
-from linkorgs_db.options import JoinOptions
+from linkorgs_db.options import CHOICES, PAPERS, JoinOptions
+
+_ALGORITHM_HELP = f"combined (default), or one of the papers': {', '.join(PAPERS)}"
 
 
-def add_join_options(
-    parser: ArgumentParser, algorithm_help: str = "combined (default), or one of the papers'"
-) -> None:
+def add_join_options(parser: ArgumentParser, algorithm_help: str = _ALGORITHM_HELP) -> None:
     """One flag per field of JoinOptions, which holds the defaults and checks the values."""
     add = parser.add_argument_group("join options").add_argument
     add(
         "--keep",
-        choices=["best", "all", "one-to-one"],
+        choices=CHOICES["keep"],
         help="which of a name's links to keep (default: best)",
     )
     add("--min-confidence", type=float, metavar="P", help="from 0 to 1 (default: the model's own)")
@@ -24,7 +25,7 @@ def add_join_options(
         metavar="P",
         help="share of left names that have a match (default: estimated)",
     )
-    add("--sources", type=_sources, metavar="A,B", help="directory sources to use, or 'none' (default: all)")
+    add_sources(add)
     add("--algorithm", metavar="NAME", help=algorithm_help)
     add = parser.add_argument_group("options of the papers' algorithms").add_argument
     add("--measure", metavar="NAME", help="the string distance, such as jaccard or cosine")
@@ -32,6 +33,10 @@ def add_join_options(
     add("--max-distance", type=float, metavar="D", help="cut-off between two names")
     add("--max-network-distance", type=float, metavar="D", help="cut-off between a name and the directory")
     add("--matches-per-name", type=float, metavar="K", help="choose the cut-off by average matches per name")
+
+
+def add_sources(add: Callable[..., object]) -> None:
+    add("--sources", type=_sources, metavar="A,B", help="directory sources to use, or 'none' (default: all)")
 
 
 def given_join_options(args: Namespace) -> dict[str, Any]:

@@ -12,6 +12,8 @@ from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.templates import Engine, quote_identifier
 
 BATCH_ROWS = 100_000
+# The advisory lock that every job takes on Postgres: "linkorgs" read as a number.
+JOB_LOCK = int.from_bytes(b"linkorgs")
 
 
 class Database(ABC):

@@ -14,15 +14,13 @@ from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 
 from linkorgs_db import templates
-from linkorgs_db.engines.database import BATCH_ROWS, Database
+from linkorgs_db.engines.database import BATCH_ROWS, JOB_LOCK, Database
 from linkorgs_db.engines.postgres_arrow import copy_in, read_batch
 from linkorgs_db.engines.table_names import NamePart
 from linkorgs_db.errors import DatabaseError, LinkOrgsError
 from linkorgs_db.progress import report
 from linkorgs_db.templates import quote_identifier
 
-# The advisory lock that every job takes: "linkorgs" read as a number.
-JOB_LOCK = int.from_bytes(b"linkorgs")
 CONNECT_TIMEOUT_SECONDS = 15
 
 

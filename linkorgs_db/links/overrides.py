@@ -106,7 +106,9 @@ def _block_keys(database: Database) -> pa.Table:
 
 @contextmanager
 def _temporary(database: Database, table: str, rows: pa.Table) -> Iterator[None]:
-    columns = (f"{column.name} {'boolean' if column.type == pa.bool_() else 'text'}" for column in rows.schema)
+    columns = (
+        f"{column.name} {'boolean' if column.type == pa.bool_() else 'text'}" for column in rows.schema
+    )
     database.execute(f"CREATE TEMPORARY TABLE {table} ({', '.join(columns)})")
     database.append(table, rows)
     yield
@@ -123,6 +125,8 @@ def _check_role(database: Database, role: str | None) -> None:
 
 def _user(database: Database) -> str:
     try:
-        return getpass.getuser() if database.engine == "duckdb" else str(database.value("SELECT session_user"))
+        return (
+            getpass.getuser() if database.engine == "duckdb" else str(database.value("SELECT session_user"))
+        )
     except (KeyError, OSError):  # A container's user may have no name.
         return "unknown"

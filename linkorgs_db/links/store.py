@@ -53,6 +53,10 @@ class Link:
         for kind in ("block", "url"):
             if (getattr(self.left, kind) is None) != (getattr(self.right, kind) is None):
                 raise LinkOrgsError(f"give both a left and a right {kind} column, or neither")
+        if self.left.url is not None and self.options.algorithm != "combined":
+            raise LinkOrgsError(
+                f"left_url and right_url need algorithm combined, not {self.options.algorithm}"
+            )
 
 
 def link_names(database: Database) -> list[str]:

@@ -1,12 +1,14 @@
 """Views and functions. Tables are migrated once; these are replaced on every init and model switch."""
 
+from linkorgs_db import __version__
 from linkorgs_db.discovery import templates_in
 from linkorgs_db.duckdb_functions.registration import create_macros
-from linkorgs_db.engines.database import Database
+from linkorgs_db.engines.database import JOB_LOCK, Database
 from linkorgs_db.engines.duckdb import DuckDB
 from linkorgs_db.limits import MAX_NAME_LENGTH
 from linkorgs_db.model.files import Model
 from linkorgs_db.options import RULES
+from linkorgs_db.schema import papers_scope
 from linkorgs_db.templates import quote_identifier
 
 
@@ -18,6 +20,9 @@ def apply_definitions(database: Database, model: Model) -> None:
         "function_schema": function_schema,
         "max_name_length": MAX_NAME_LENGTH,
         "option_rules": RULES,
+        "release": __version__,
+        "job_lock": JOB_LOCK,
+        "papers": papers_scope,
     }
     for path in templates_in("views"):
         database.execute(database.render(path, **scope))

@@ -46,7 +46,8 @@ CREATE TABLE linkorgs.links (
     right_count bigint,
     searched boolean,
     CONSTRAINT blocks_and_urls_are_on_both_sides_or_neither
-        CHECK ((left_block IS NULL) = (right_block IS NULL) AND (left_url IS NULL) = (right_url IS NULL))
+        CHECK ((left_block IS NULL) = (right_block IS NULL) AND (left_url IS NULL) = (right_url IS NULL)),
+    CONSTRAINT urls_need_the_combined_algorithm CHECK (left_url IS NULL OR algorithm = 'combined')
 );
 
 -- A row per left name and block. `digest` stands for the name's rows and overrides when it was scored.

@@ -1,0 +1,65 @@
+"""`linkorgs_db.dedupe`."""
+
+import warnings
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from linkorgs_db.deduplication.rows import GROUP_COLUMNS, group_rows, with_groups
+from linkorgs_db.engines import open_database
+from linkorgs_db.files.table_file import LoadedTable
+from linkorgs_db.options import JoinOptions
+from linkorgs_db.tables.frame_kinds import Frame, read_frame
+from linkorgs_db.tables.linker import Linker
+from linkorgs_db.tables.sides import SideColumns, read_side
+
+
+def dedupe(
+    table: Any,
+    on: str | None = None,
+    *,
+    block: str | None = None,
+    url: str | None = None,
+    min_confidence: float | None = None,
+    sources: Sequence[str] | None = None,
+    db: str | Path | None = None,
+    threads: int | None = None,
+    memory_limit: str | None = None,
+) -> Any:
+    """Return a pandas, Polars or Arrow table with two more columns: `group_id` and `canonical_name`.
+
+    Rows of one organization share a group; blanks and placeholders have none. `on` names the name column, and
+    may be left out where that is obvious. `db` supplies the model, directory and overrides. Overrides that
+    contradict each other raise a warning.
+    """
+    given: dict[str, Any] = {"min_confidence": min_confidence, "sources": sources}
+    options = JoinOptions(**given)
+    frame = read_frame(table, "the table")
+    columns = SideColumns(*(None if label is None else str(label) for label in (on, block, url)))
+    side = read_side(LoadedTable("the table", frame.rows), columns, "on=")
+    with nullcontext() if db is None else open_database(str(db), read_only=True) as database:
+        groups = group_rows(Linker(database, threads, memory_limit), side, options)
+    if groups.conflicts:
+        warnings.warn(groups.conflicts, stacklevel=2)
+    return _as_its_kind(frame, with_groups(side.rows, groups))
+
+
+def _as_its_kind(frame: Frame, result: pa.Table) -> Any:
+    """The frame's own columns keep types that Arrow might not give back."""
+    added = result.select(GROUP_COLUMNS)
+    if frame.library == "pandas":
+        import pandas
+
+        columns = added.to_pandas(types_mapper={pa.int64(): pandas.Int64Dtype()}.get)
+        return pandas.concat([frame.native, columns], axis="columns").set_axis(
+            result.column_names, axis="columns"
+        )
+    if frame.library == "polars":
+        import polars
+
+        series = [*frame.native, *polars.DataFrame(added)]
+        return polars.DataFrame(dict(zip(result.column_names, series, strict=True)))
+    return result
