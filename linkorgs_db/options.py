@@ -18,6 +18,7 @@ PAPERS = BY_STRING + BY_EMBEDDING
 
 GRAM_MEASURES = ("jaccard", "cosine", "qgram")
 EDIT_MEASURES = ("lv", "osa", "dl", "lcs", "hamming", "jw", "winkler", "soundex")
+DEFAULT_MEASURE, DEFAULT_Q = "jaccard", 2
 
 CHOICES = {
     "keep": ("best", "all", "one-to-one"),
@@ -31,7 +32,7 @@ RANGES = {
     "q": (1, 20, "a whole number from 1 to 20"),
     "max_distance": (0, sys.float_info.max, "a number, 0 or more"),
     "max_network_distance": (0, sys.float_info.max, "a number, 0 or more"),
-    "matches_per_name": (sys.float_info.min, sys.float_info.max, "a number above 0"),
+    "matches_per_name": (1e-6, 1e6, "a number from 0.000001 to 1000000"),
 }
 TAKEN_BY = {
     "min_confidence": ("combined",),
@@ -96,7 +97,9 @@ class JoinOptions:
     def __post_init__(self) -> None:
         for field in fields(self):
             value = getattr(self, field.name)
-            object.__setattr__(self, field.name, field.default if value is None else _plain(field.name, value))
+            object.__setattr__(
+                self, field.name, field.default if value is None else _plain(field.name, value)
+            )
         for rule in RULES:
             subject = getattr(self, rule.subject)
             if getattr(self, rule.option) is not None and subject is not None and not _allows(rule, subject):

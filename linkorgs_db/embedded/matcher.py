@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from linkorgs_db.embedded import combined
+from linkorgs_db.embedded import combined, papers, spaces
 from linkorgs_db.embedded.workspace import DirectoryTable, Workspace
 from linkorgs_db.model.files import Model
-from linkorgs_db.options import JoinOptions
+from linkorgs_db.options import GRAM_MEASURES, JoinOptions
 
 Texts = pa.Array | pa.ChunkedArray
 
@@ -30,6 +30,7 @@ class Matcher:
         self.model = model
         self._directory_table, self._threads, self._memory_limit = directory_table, threads, memory_limit
         self._lock = threading.RLock()
+        self._depth = 0
 
     @cached_property
     def _workspace(self) -> Workspace:
@@ -39,19 +40,33 @@ class Matcher:
 
     @contextmanager
     def workspace(self) -> Iterator[Workspace]:
-        """The workspace, for this thread alone. What is put in it is dropped afterwards."""
+        """The workspace, for this thread alone. What is put in it is dropped when its outermost use ends."""
         with self._lock:
+            self._depth += 1
             try:
                 yield self._workspace
             finally:
-                self._workspace.clear()
+                self._depth -= 1
+                if not self._depth:
+                    self._workspace.clear()
 
     def join(
         self, left: pa.Table, right: pa.Table, options: JoinOptions, overrides: pa.Table | None = None
     ) -> pa.Table:
         """Link two tables of `name`, and optionally `block` and `url`, as `linkorgs_join` does."""
         with self.workspace() as workspace:
-            return combined.join(workspace, left, right, options, overrides)
+            if options.algorithm == "combined":
+                return combined.join(workspace, left, right, options, overrides)
+            return papers.join(
+                spaces.space_for(workspace, options, self.embed), left, right, options, overrides
+            )
+
+    def distance(self, a: Texts, b: Texts, measure: str, q: int) -> pa.Array:
+        """A string distance of the papers. `q` counts only for the measures that have q-grams."""
+        options = JoinOptions(algorithm="fuzzy", measure=measure, q=q if measure in GRAM_MEASURES else None)
+        with self.workspace() as workspace:
+            space = spaces.space_for(workspace, options, self.embed)
+            return space.distances(a.cast(pa.string()), b.cast(pa.string()))
 
     def probabilities(self, a: Texts, b: Texts) -> pa.Array:
         return self._about_pairs(a, b, "probability")["result"].combine_chunks()

@@ -1,0 +1,150 @@
+"""The three kinds of distance that the papers' algorithms use, each with its search. The formulas are SQL's."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from linkorgs_db.embedded.workspace import Workspace
+from linkorgs_db.options import BY_EMBEDDING, DEFAULT_MEASURE, DEFAULT_Q, GRAM_MEASURES, JoinOptions
+from linkorgs_db.udfs.overlaps import overlapping, set_sizes
+from linkorgs_db.udfs.searches import Found, Indices, cosines, similar_vectors
+
+Column: TypeAlias = pa.Array | pa.ChunkedArray
+Embed: TypeAlias = Callable[[Column], pa.Array]
+
+# Pairs measured at a time, which bounds the vectors and q-grams held for them.
+_PAIRS = 100_000
+
+
+class Space(ABC):
+    """A name is a point, and a search finds the points near it."""
+
+    has_index = False
+
+    def __init__(self, workspace: Workspace, measure: str, q: int | None = None) -> None:
+        self.workspace, self.measure, self._q = workspace, measure, q
+
+    @abstractmethod
+    def points(self, texts: pa.Table) -> Column:
+        """For rows of (name, plain). NULL where a name has no point."""
+
+    @abstractmethod
+    def search(self, queries: pa.Array, others: pa.Array, cut_off: float) -> Iterator[Found]:
+        """Every pair of points within the cut-off, and perhaps a few beyond it."""
+
+    @abstractmethod
+    def _compare(self, a: Column, b: Column) -> dict[str, Column]:
+        """The columns that the distance's formula reads, for pairs of names."""
+
+    def distances(self, a: Column, b: Column) -> pa.Array:
+        """Between names, row by row."""
+        parts = [
+            self._formula(self._compare(a[start : start + _PAIRS], b[start : start + _PAIRS]))
+            for start in range(0, len(a), _PAIRS)
+        ]
+        return pa.concat_arrays(parts) if parts else pa.nulls(0, pa.float64())
+
+    def found_distances(self, queries: pa.Array, others: pa.Array, found: Found) -> pa.Array:
+        return self._formula({"value": found[2], **self._sizes(queries, others, found[0], found[1])})
+
+    def _sizes(self, queries: pa.Array, others: pa.Array, rows: Indices, columns: Indices) -> dict[str, Any]:
+        return {}
+
+    def _formula(self, columns: dict[str, Column]) -> pa.Array:
+        return self._about("distances", columns)["distance"].combine_chunks()
+
+    def _about(self, result: str, columns: dict[str, Column]) -> pa.Table:
+        given = pa.table(columns)
+        self.workspace.put("given", given.append_column("position", pa.array(np.arange(len(given)))))
+        return self._run(result)
+
+    def _run(self, result: str, **values: Any) -> pa.Table:
+        return self.workspace.run(
+            "papers/embedded_space.sql", result=result, measure=self.measure, q=self._q, **values
+        )
+
+
+class GramSpace(Space):
+    has_index = True
+
+    def points(self, texts: pa.Table) -> Column:
+        return self._about("gram_sets", {"plain": texts["plain"]})["grams"]
+
+    def search(self, queries: pa.Array, others: pa.Array, cut_off: float) -> Iterator[Found]:
+        for side, sets in (("left", queries), ("right", others)):
+            self.workspace.put(f"{side}_sizes", pa.table({"size": np.unique(set_sizes(sets))}))
+        return overlapping(queries, others, self._run("needed_overlaps", cut_off=cut_off))
+
+    def _compare(self, a: Column, b: Column) -> dict[str, Column]:
+        overlaps = self._about("overlaps", {"a": a, "b": b})
+        return dict(zip(overlaps.column_names, overlaps.columns, strict=True))
+
+    def _sizes(self, queries: pa.Array, others: pa.Array, rows: Indices, columns: Indices) -> dict[str, Any]:
+        return {"left_size": set_sizes(queries)[rows], "right_size": set_sizes(others)[columns]}
+
+
+class EditSpace(Space):
+    """Imports rapidfuzz late, since no other algorithm should wait for it."""
+
+    def points(self, texts: pa.Table) -> Column:
+        return texts["plain"]
+
+    def search(self, queries: pa.Array, others: pa.Array, cut_off: float) -> Iterator[Found]:
+        from linkorgs_db.udfs.distances import near_texts
+
+        return near_texts(queries.to_pylist(), others.to_pylist(), self.measure, cut_off)
+
+    def _compare(self, a: Column, b: Column) -> dict[str, Column]:
+        from linkorgs_db.udfs.distances import edit_distances
+
+        a, b = self._about("plain_pairs", {"a": a, "b": b}).columns
+        distances = edit_distances(a.fill_null("").to_pylist(), b.fill_null("").to_pylist(), self.measure)
+        return {"value": pa.array(distances, mask=~_both_valid(a, b))}
+
+
+class EmbeddingSpace(Space):
+    def __init__(self, workspace: Workspace, embed: Embed) -> None:
+        super().__init__(workspace, "embedding")
+        self._embed = embed
+
+    def points(self, texts: pa.Table) -> Column:
+        return self._vectors(texts["name"])
+
+    def search(self, queries: pa.Array, others: pa.Array, cut_off: float) -> Iterator[Found]:
+        least = self._run("least_cosine", cut_off=cut_off)["least_cosine"][0].as_py()
+        return similar_vectors(_matrix(queries), _matrix(others), least)
+
+    def _compare(self, a: Column, b: Column) -> dict[str, Column]:
+        a, b = self._vectors(a), self._vectors(b)
+        valid, values = _both_valid(a, b), np.zeros(len(a))
+        if valid.any():
+            values[valid] = cosines(_matrix(a.filter(valid)), _matrix(b.filter(valid)))
+        return {"value": pa.array(values, mask=~valid)}
+
+    def _vectors(self, names: Column) -> pa.Array:
+        vectors = self._embed(names)
+        self.workspace.vectors.clear()
+        return vectors
+
+
+def space_for(workspace: Workspace, options: JoinOptions, embed: Embed) -> Space:
+    if options.algorithm in BY_EMBEDDING:
+        return EmbeddingSpace(workspace, embed)
+    measure = options.measure or DEFAULT_MEASURE
+    if measure in GRAM_MEASURES:
+        return GramSpace(workspace, measure, options.q or DEFAULT_Q)
+    return EditSpace(workspace, measure)
+
+
+def _matrix(vectors: pa.Array) -> NDArray[np.float32]:
+    matrix: NDArray[np.float32] = vectors.flatten().to_numpy().reshape(len(vectors), -1)
+    return matrix
+
+
+def _both_valid(a: Column, b: Column) -> NDArray[np.bool_]:
+    valid: NDArray[np.bool_] = np.asarray(a.is_valid()) & np.asarray(b.is_valid())
+    return valid
