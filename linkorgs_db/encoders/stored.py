@@ -12,8 +12,9 @@ SETTING = "heavy_encoder"
 
 
 def with_encoder(model: Model, encoder: Encoder, **fitted: Any) -> Model:
+    """`fitted` holds the mix, and a distance map for an encoder that has not learned its own."""
     settings = {**encoder.settings(), "identity": encoder.identity, "dimensions": encoder.dimensions}
-    return model.replace(settings={SETTING: settings | fitted}, files=encoder.files())
+    return model.replace(settings={SETTING: fitted | settings}, files=encoder.files())
 
 
 def heavy_encoder(model: Model) -> Encoder:

@@ -35,7 +35,10 @@ class TransformerEncoder(Encoder):
         return vectors
 
     def settings(self) -> dict[str, Any]:
-        return {"kind": "transformer", "shape": asdict(self.network.shape)}
+        distance_map = {
+            name: round(value.item(), 4) for name, value in self.network.probability.named_parameters()
+        }
+        return {"kind": "transformer", "shape": asdict(self.network.shape), "distance_map": distance_map}
 
     def files(self) -> dict[str, bytes]:
         return {WEIGHTS_FILE: safetensors.torch.save(self.network.state_dict())}

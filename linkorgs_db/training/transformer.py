@@ -22,11 +22,11 @@ WARM_UP_SHARE = 0.03
 
 @dataclass(frozen=True)
 class Plan:
-    steps: int = 3000
+    steps: int = 2000
     matches_per_batch: int = 256
     learning_rate: float = 5e-4
     table_learning_rate: float = 1e-2
-    checkpoint_every: int = 100
+    checkpoint_every: int = 200
     seed: int = 0
     shape: Shape = field(default_factory=Shape)
 

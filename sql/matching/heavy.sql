@@ -6,7 +6,7 @@
 {#- The default cannot tell pairs apart beyond this, and an unrelated pair counts as the low end. -#}
 {% set STATIC_LIMIT = 7 %}
 
-{#- Defines `heavy_profiles` (id, vector, is_latin), for those of `profiles` whose id is in `ids`. -#}
+{#- Defines the step `step` (id, vector, is_latin), for those of `profiles` whose id is in `ids`. -#}
 {% macro heavy_profiles(step, ids, settings) %}
 {% call primitives.step(step) %}
 SELECT id, {{ primitives.heavy_vector("name", settings.heavy_encoder.identity) }} AS vector,
@@ -15,10 +15,15 @@ FROM (SELECT id, name, core FROM profiles WHERE id IN ({{ ids }}) {{ primitives.
 {% endcall %}
 {% endmacro %}
 
-{#- Defines `heavy_neighbours` (left_id, block, right_id). It follows `neighbours`, and reads its `in_doubt`. -#}
-{% macro heavy_neighbours(right_blocks, settings) %}
-{{ heavy_profiles("heavy_searched", "SELECT id FROM in_doubt UNION ALL SELECT id FROM " ~ right_blocks, settings) }}
-{% for step, blocks in [("heavy_in_doubt", "in_doubt"), ("heavy_searchable", right_blocks)] %}
+{#- Defines `heavy_neighbours` (left_id, block, right_id). Unlike `neighbours`, it also serves the names
+    of which the static encoder knows no gram. -#}
+{% macro heavy_neighbours(left_blocks, right_blocks, settings) %}
+{% call primitives.step("unsettled") %}
+SELECT b.id, b.block FROM {{ left_blocks }} AS b
+WHERE NOT EXISTS (SELECT 1 FROM keyed AS k WHERE k.left_id = b.id AND k.block = b.block AND k.settled)
+{% endcall %}
+{{ heavy_profiles("heavy_searched", "SELECT id FROM unsettled UNION ALL SELECT id FROM " ~ right_blocks, settings) }}
+{% for step, blocks in [("heavy_in_doubt", "unsettled"), ("heavy_searchable", right_blocks)] %}
 {% call primitives.step(step) %}
 SELECT b.id, b.block, h.vector FROM {{ blocks }} AS b JOIN heavy_searched AS h ON h.id = b.id
 {% endcall %}

@@ -1,0 +1,97 @@
+"""A heavy encoder's F1 on every table task in a folder, alone and mixed into the default.
+
+    python benchmarks/encoders.py TASKS transformer --corpus CORPUS [--checkpoint FILE]
+    python benchmarks/encoders.py TASKS transfer [--pretrained MODEL]
+
+`cosine` is scored as the peers are: each left name's nearest right name, at the task's best threshold.
+`default` and `mixed` are at default settings. The encoder is calibrated as `linkorgs train` does it, on
+held-out aliases of the bundled directory, and on no task.
+"""
+
+from argparse import ArgumentParser
+from collections.abc import Iterable
+from pathlib import Path
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+
+from linkorgs_db.directory import bundled
+from linkorgs_db.embedded.matcher import Matcher
+from linkorgs_db.encoders.base import Encoder
+from linkorgs_db.model.files import Model
+from linkorgs_db.training.corpus import names_by_url
+from linkorgs_db.training.heavy_mix import calibrate
+from linkorgs_db.training.held_out import is_held_out
+from linkorgs_db.training.tasks import JoinTask, read_tasks
+from linkorgs_db.training.trials import alias_join, join_counts
+
+# Sources that give the same home page mean the same organization. A page within a shared site does not.
+HOME_PAGE = r"nullif(regexp_extract(lower(website), '^(?:https?://)?(?:www\.)?([^/]+)/?$', 1), '')"
+
+
+def corpus_aliases(corpus: Path) -> pa.Table:
+    files = [str(corpus / folder / "*.parquet") for folder in ("bundle", "training")]
+    columns = f"alias, url, coalesce({HOME_PAGE}, url) AS organization, count, kind"
+    return duckdb.read_parquet(files).project(columns).to_arrow_table()
+
+
+def calibration_task() -> JoinTask:
+    aliases = bundled.read_table("alias_urls").join(bundled.read_table("aliases"), "alias_id")
+    groups = names_by_url(aliases.join(bundled.read_table("urls"), "url_id"))
+    return alias_join((names for url, names in groups.items() if is_held_out(url)), seed=0)
+
+
+def best_cosine_f1(vectors: dict[str, np.ndarray], task: JoinTask) -> float:
+    left, right = (np.array([vectors[name] for name in side]) for side in (task.left, task.right))
+    cosines = left @ right.T
+    nearest = zip(task.left, cosines.argmax(axis=1), strict=True)
+    hits = np.array([(name, task.right[row]) in task.truth for name, row in nearest])
+    found = np.cumsum(hits[np.argsort(-cosines.max(axis=1), kind="stable")])
+    return float((2 * found / (np.arange(1, len(hits) + 1) + len(task.truth))).max())
+
+
+def measure(base: Model, encoder: Encoder, tasks: Iterable[JoinTask]) -> None:
+    model = calibrate(base, encoder, calibration_task()).model
+    vectors: dict[str, np.ndarray] = {}
+    default, mixed = (
+        Matcher(each, bundled.read_table, known_vectors=lambda names: {name: vectors[name] for name in names})
+        for each in (base, model)
+    )
+    print(model.settings["heavy_encoder"]["mix"])
+    print(f"{'task':20} cosine default  mixed")
+    for task in tasks:
+        names = task.left + task.right
+        vectors.update(zip(names, encoder.encode(names), strict=True))
+        before, after = (join_counts(matcher, task).f_score(1) for matcher in (default, mixed))
+        print(f"{task.name:20} {best_cosine_f1(vectors, task):6.3f} {before:7.3f} {after:6.3f}", flush=True)
+
+
+def main() -> None:
+    parser = ArgumentParser(description="A heavy encoder's F1, alone and mixed into the default.")
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("encoder", choices=["transformer", "transfer"])
+    parser.add_argument("--corpus", type=Path, help="transformer: the corpus folder to train on")
+    parser.add_argument("--checkpoint", type=Path, metavar="FILE")
+    parser.add_argument("--pretrained", default="sentence-transformers/LaBSE")
+    parser.add_argument("--base", type=Path, metavar="FOLDER", help="default: the bundled model")
+    parser.add_argument("--tasks", metavar="A,B", help="only these")
+    args = parser.parse_args()
+    encoder: Encoder
+    if args.encoder == "transfer":
+        from linkorgs_db.encoders.transfer import TransferEncoder
+
+        encoder = TransferEncoder(args.pretrained)
+    elif args.corpus:
+        from linkorgs_db.training.transformer import Plan, train_transformer
+
+        encoder = train_transformer(corpus_aliases(args.corpus), Plan(), args.checkpoint)
+    else:
+        parser.error("the transformer needs --corpus")
+    tasks = [task for task in read_tasks(args.folder) if isinstance(task, JoinTask)]
+    chosen = [task for task in tasks if not args.tasks or task.name in args.tasks.split(",")]
+    measure(Model.read(args.base) if args.base else Model.bundled(), encoder, chosen)
+
+
+if __name__ == "__main__":
+    main()
