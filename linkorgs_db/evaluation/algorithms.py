@@ -2,12 +2,7 @@
 
 from typing import Any
 
-from linkorgs_db.options import JoinOptions
-
-_COMBINED_ONLY = {"min_confidence", "match_share"}
-_STRING_DISTANCE = {"measure", "q"}
-_NETWORK = {"max_network_distance"}
-_CUT_OFFS = {"max_distance", "matches_per_name"}
+from linkorgs_db.options import TAKEN_BY, JoinOptions
 
 
 def options_per_algorithm(given: dict[str, Any]) -> list[JoinOptions]:
@@ -25,7 +20,4 @@ def options_per_algorithm(given: dict[str, Any]) -> list[JoinOptions]:
 
 
 def _not_taken_by(algorithm: str) -> set[str]:
-    if algorithm == "combined":
-        return _STRING_DISTANCE | _NETWORK | _CUT_OFFS
-    by_embedding = _STRING_DISTANCE if algorithm.endswith("ml") else set()
-    return _COMBINED_ONLY | by_embedding | (_NETWORK if algorithm in ("fuzzy", "ml") else set())
+    return {name for name, algorithms in TAKEN_BY.items() if algorithm not in algorithms}

@@ -96,7 +96,7 @@ def widened(options: JoinOptions) -> JoinOptions:
     """The options whose links a curve runs over. A cut-off on distance that the user set is its end."""
     if options.algorithm == "combined":
         return replace(options, min_confidence=0.0)
-    if options.max_distance is None and options.matches_per_name is None and options.algorithm != "lookup":
+    if options.max_distance is None and options.matches_per_name is None:
         return replace(options, matches_per_name=_CURVE_MATCHES_PER_NAME)
     return options
 

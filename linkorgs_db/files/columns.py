@@ -87,8 +87,8 @@ def as_text(column: Column) -> pa.Array:
         return as_text(column.dictionary).take(column.indices)
     if pa.types.is_floating(column.type):
         return _floats_as_text(column)
-    if pa.types.is_timestamp(column.type):
-        return pc.replace_substring_regex(column.cast(pa.string()), r"\.0+($|[Z+-])", r"\1")
+    if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type) or pa.types.is_time(column.type):
+        return _times_as_text(column)
     if not (isinstance(column.type, pa.BaseExtensionType) or pa.types.is_duration(column.type)):
         try:
             return column.cast(pa.string())
@@ -103,6 +103,12 @@ def _floats_as_text(column: pa.Array) -> pa.Array:
     # Arrow would write a twelve-digit id with an exponent.
     digits = pc.if_else(whole, wide, None).cast(pa.int64()).cast(pa.string())
     return pc.if_else(pc.is_nan(wide), None, pc.coalesce(digits, column.cast(pa.string())))
+
+
+def _times_as_text(column: pa.Array) -> pa.Array:
+    text = pc.replace_substring_regex(column.cast(pa.string()), r"\.0+($|[Z+-])", r"\1")
+    # DuckDB hands over an open-ended date as the type's largest value.
+    return pc.replace_substring_regex(text, r"^<value out of range: (-?).*", r"\1infinity")
 
 
 def _value_as_text(value: Any) -> str | None:

@@ -20,7 +20,8 @@ from linkorgs_db.progress import progress
 _MAX_ROWS = 1_048_575
 _MAX_CELL_LENGTH = 32_767
 _MAX_DIGITS = 15
-_FIRST_YEAR = 1901
+# Excel's calendar runs from 1900 to 9999.
+_EXCEL_DATE = r"^(19|[2-9]\d)\d\d-"
 # No leading zero, plus sign or exponent: "007" and "1E5" are ids.
 _PLAIN_NUMBER = r"^(-?[1-9]\d*(\.\d+)?|-?0\.\d+|0)$"
 _CHUNK_ROWS = 10_000
@@ -78,11 +79,14 @@ def _write_rows(sheet: Any, table: pa.Table, number_format: Callable[[str], Any]
 def _excel_column(column: pa.ChunkedArray) -> tuple[pa.Array | pa.ChunkedArray, bool]:
     """The column in a type that Excel has, and whether it is text that spells numbers."""
     kind = column.type
-    if pa.types.is_boolean(kind) or pa.types.is_floating(kind) or pa.types.is_date(kind):
+    if pa.types.is_boolean(kind) or pa.types.is_floating(kind):
         return column, False
-    if pa.types.is_timestamp(kind) and kind.tz is None:
-        return column.cast(pa.timestamp("us"), safe=False), False
     text = as_text(column)
+    if pc.all(pc.match_substring_regex(text, _EXCEL_DATE)).as_py():
+        if pa.types.is_date(kind):
+            return column, False
+        if pa.types.is_timestamp(kind) and kind.tz is None:
+            return column.cast(pa.timestamp("us"), safe=False), False
     if pc.all(pc.match_substring_regex(text, _PLAIN_NUMBER)).as_py():
         significant = pc.replace_substring_regex(text, r"^-?[0.]*|\.0*$|\.", "")
         return text, pc.max(pc.utf8_length(significant)).as_py() <= _MAX_DIGITS
@@ -99,7 +103,7 @@ def _write_cell(
         sheet.write_boolean(*cell, value)
     elif isinstance(value, float) and math.isfinite(value):
         sheet.write_number(*cell, value)
-    elif isinstance(value, datetime.date) and value.year >= _FIRST_YEAR:
+    elif isinstance(value, datetime.date):
         time = " hh:mm:ss" if isinstance(value, datetime.datetime) else ""
         sheet.write_datetime(*cell, value, number_format("yyyy-mm-dd" + time))
     elif isinstance(value, str) and value.startswith("<r>") and value.endswith("</r>"):

@@ -11,8 +11,8 @@ _GROUPED = rf"^[1-9]\d{{0,2}}(({_GROUP_MARK}\d{{3}})+(\.\d+)?|(\.\d{{3}}){{2,}})
 _PLAIN = r"^\+?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 _THOUSANDS_OR_DECIMAL = r"^[1-9]\d{0,2}\.\d{3}$"
 
-_YES = ("1", "1.0", "true", "t", "yes", "y", "match", "same", "accept", "accepted")
-_NO = ("0", "0.0", "false", "f", "no", "n", "no match", "different", "reject", "rejected")
+_YES = ("1", "true", "t", "yes", "y", "match", "same", "accept", "accepted")
+_NO = ("0", "false", "f", "no", "n", "no match", "different", "reject", "rejected")
 
 
 def parse_counts(column: Column, place: Place, first_row: int = 0) -> pa.Array:
@@ -47,6 +47,7 @@ def parse_labels(column: Column, place: Place, first_row: int = 0) -> pa.Array:
     """True for 1, yes, true, match or accept; false for their opposites; NULL for a blank."""
     text = _trimmed(column)
     words = pc.utf8_lower(pc.utf8_normalize(text, "NFKC"))
+    words = pc.replace_substring_regex(words, r"^([01])([.,]0+)?(e[+-]?0+)?$", r"\1")
     yes = pc.is_in(words, pa.array(_YES))
     unknown = pc.and_not(pc.is_valid(words), pc.or_(yes, pc.is_in(words, pa.array(_NO))))
     refuse_first(unknown, text, place, first_row, "is not a label; write 1 or 0, yes or no, accept or reject")

@@ -12,6 +12,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.files.columns import as_text
 from linkorgs_db.files.csv_output import csv_chunks
 from linkorgs_db.files.source import STANDARD_STREAM
 
@@ -112,6 +113,13 @@ def _write_delimited(rows: pa.RecordBatchReader, path: Path, delimiter: str, gzi
 def _write_parquet(rows: pa.RecordBatchReader, path: Path) -> None:
     import pyarrow.parquet
 
-    with pyarrow.parquet.ParquetWriter(path, rows.schema) as file:
+    def storable(kind: pa.DataType) -> bool:
+        return not (pa.types.is_interval(kind) or pa.types.is_union(kind))
+
+    schema = pa.schema(
+        field if storable(field.type) else field.with_type(pa.string()) for field in rows.schema
+    )
+    with pyarrow.parquet.ParquetWriter(path, schema) as file:
         for batch in rows:
-            file.write_batch(batch)
+            columns = [column if storable(column.type) else as_text(column) for column in batch.columns]
+            file.write_batch(pa.record_batch(columns, schema=schema))

@@ -43,7 +43,9 @@ def read_frame(frame: Any, label: str) -> Frame:
         )
     elif library == "polars":
         frame = frame.lazy().collect()
-        rows = frame.to_arrow()
+        rows = pa.table({column.name: _polars_column(column) for column in frame})
+    elif isinstance(frame, pa.Array | pa.ChunkedArray):
+        rows = pa.table({"name": frame})
     elif hasattr(frame, "__arrow_c_stream__"):
         library, rows = "pyarrow", pa.table(frame)
     else:
@@ -60,6 +62,15 @@ def _pandas_column(column: Any, label: str) -> pa.Array | pa.ChunkedArray:
         ]
     # A lone surrogate, which Arrow cannot hold, is matched as "?" and comes back as it was.
     return pa.array([value and value.encode(errors="replace").decode() for value in values], pa.string())
+
+
+def _polars_column(column: Any) -> pa.Array:
+    try:
+        if not column.dtype.is_object():
+            return column.to_arrow()
+    except pa.ArrowInvalid:  # Arrow has no 128-bit integers.
+        pass
+    return pa.array([None if value is None else str(value) for value in column], pa.string())
 
 
 def assemble(left: Frame, right: Frame, pairing: Pairing) -> Any:

@@ -79,6 +79,4 @@ def _join_options(options: dict[str, Any]) -> JoinOptions:
     known = [field.name for field in fields(JoinOptions)]
     if unknown := sorted(options.keys() - known):
         raise LinkOrgsError(f"unknown option {unknown[0]!r}; the join's options are {', '.join(known)}")
-    if (sources := options.get("sources")) is not None:
-        options = options | {"sources": (sources,) if isinstance(sources, str) else tuple(sources)}
     return JoinOptions(**options)

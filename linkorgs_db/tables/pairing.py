@@ -29,6 +29,8 @@ class Pairing:
     left_rows: pa.Array
     right_rows: pa.Array
     scores: pa.Table
+    # The block of each left row whose block no right row has, as with US against USA.
+    unshared_blocks: pa.ChunkedArray
 
 
 def pair_rows(linker: Linker, left: Side, right: Side, options: JoinOptions, how: str) -> Pairing:
@@ -62,6 +64,7 @@ def pair_rows(linker: Linker, left: Side, right: Side, options: JoinOptions, how
         left_rows=_or_null(np.concatenate([left_rows[order], np.full(len(lone_right), -1)])),
         right_rows=_or_null(np.concatenate([np.append(right_rows, -1)[pair[: len(order)]], lone_right])),
         scores=scores.take(_or_null(pair)),
+        unshared_blocks=_unshared(left_keys["block"].drop_null(), right_keys["block"]),
     )
 
 
@@ -102,6 +105,10 @@ def _pair(linker: Linker, tables: dict[str, pa.Table], given: dict[str, bool], e
                 "keep the best, or remove repeated names first"
             )
         return workspace.run("rows/pair_rows.sql", every_row=True, **given)
+
+
+def _unshared(values: pa.ChunkedArray, others: pa.ChunkedArray) -> pa.ChunkedArray:
+    return values.filter(pc.invert(pc.is_in(values, pc.unique(others))))
 
 
 def _numbered(table: pa.Table, column: str) -> pa.Table:

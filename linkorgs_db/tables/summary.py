@@ -15,4 +15,7 @@ def summarize(left: Side, right: Side, pairing: Pairing, seconds: float) -> str:
     ]
     if shared := pc.greater(sharing, 1).true_count:
         lines.append(f"In {shared:,} of the links, several right rows share the name; see right_rows.")
+    if blocks := pairing.unshared_blocks:
+        example = pc.min(blocks).as_py()
+        lines.append(f"No right row has the block of {len(blocks):,} of the left rows, such as {example!r}.")
     return "\n".join(lines)

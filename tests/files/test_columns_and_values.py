@@ -66,7 +66,7 @@ def test_doubtful_counts_are_refused_by_line(count):
 
 
 def test_labels():
-    assert parse_labels(pa.array(["1", " Yes", "REJECT", "", None]), place).to_pylist() == [
+    assert parse_labels(pa.array(["1.00", " Yes", "REJECT", "", None]), place).to_pylist() == [
         True,
         True,
         False,

@@ -2,10 +2,12 @@ import datetime
 import decimal
 import zipfile
 
+import duckdb
 import pyarrow as pa
 import pytest
 
 from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.files.columns import as_text
 from linkorgs_db.files.reading import read_table
 from linkorgs_db.files.writing import check_output, write_table
 
@@ -47,6 +49,14 @@ def test_csv_takes_any_type(capsys):
     }
     write_table(pa.Table.from_pylist([row]))
     assert capsys.readouterr().out.splitlines()[1] == '"[1, 2]",1.50,2024-01-02 03:00:00,\\xff'
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx", "a.parquet"])
+def test_a_databases_odd_values_are_written(tmp_path, name):
+    rows = duckdb.sql("SELECT DATE 'infinity' AS d, TIMESTAMP '-infinity' AS t, INTERVAL 1 DAY AS i")
+    write_table(rows.to_arrow_table(), tmp_path / name)
+    written = [as_text(column)[0].as_py() for column in read_table(tmp_path / name).columns]
+    assert written == ["infinity", "-infinity", "0 months 1 days 0 seconds"]
 
 
 def test_excel_has_numbers_dates_and_no_formulas(tmp_path):

@@ -82,6 +82,11 @@ def test_every_left_row_and_column_survives(cli, files):
     assert "right_rows" in result.err
 
 
+def test_blocks_that_the_sides_spell_differently_are_reported(cli, files):
+    result = cli("match", *files, "--left-block", "id", "--right-block", "code")
+    assert "No right row has the block of 3 of the left rows, such as '007'" in result.err
+
+
 def test_piped_input_and_a_workbook_out(cli, files):
     result = cli("match", "-", "right.csv", "-o", "out.xlsx", stdin=gzip.compress(LEFT.encode("utf-16")))
     assert (result.code, result.out) == (0, "")

@@ -115,7 +115,7 @@ def test_a_numeric_name_column_and_a_series():
 
 def test_lazy_frames_and_arrow_views():
     right = pa.table({"name": pa.array([ZORBLAX] * 2, pa.string_view())})
-    left = pl.LazyFrame({"name": [ZORBLAX]}, schema={"name": pl.Categorical})
+    left = pl.LazyFrame({"name": [ZORBLAX], "id": [1]}, schema={"name": pl.Categorical, "id": pl.Int128})
     assert linkorgs_db.match(left, right)["right_rows"].to_list() == [2]
     assert linkorgs_db.match(right, left)["right_name"].to_pylist() == [ZORBLAX] * 2
 
