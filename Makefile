@@ -25,11 +25,12 @@ test: $(VENV)/installed-dev $(SERVER)
 	$(BIN)/python -m pytest $(TESTS)
 
 # mypy cannot follow the folders that pyproject.toml maps into the package, so it reads the built wheel.
-lint: $(VENV)/installed-dev wheel
+lint: $(VENV)/installed-dev $(VENV)/mypy/installed wheel
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/python -m zipfile --extract dist/*.whl build/typed
-	cd build/typed && $(abspath $(BIN))/mypy --config-file $(CURDIR)/pyproject.toml --cache-dir $(CURDIR)/.mypy_cache -p linkorgs_db
+	cd build/typed && $(abspath $(VENV))/mypy/bin/mypy --python-executable $(abspath $(BIN))/python \
+		--config-file $(CURDIR)/pyproject.toml --cache-dir $(CURDIR)/.mypy_cache -p linkorgs_db
 
 wheel: $(VENV)/installed
 	rm -rf build dist
@@ -45,6 +46,12 @@ $(VENV)/installed: pyproject.toml constraints.txt
 
 $(VENV)/installed-dev: $(VENV)/installed
 	$(INSTALL) --editable ".[dev]"
+	touch $@
+
+# Apart from the rest, because mypy and dbt need different versions of pathspec.
+$(VENV)/mypy/installed: constraints.txt
+	$(PYTHON) -m venv $(VENV)/mypy
+	$(VENV)/mypy/bin/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt mypy
 	touch $@
 
 $(SERVERS)/postgres-%/bin/initdb:

@@ -41,7 +41,7 @@ def connect(
 
 
 def install(connection: Connection) -> Connection:
-    """Ready a DuckDB or psycopg connection that you have, and return it. Nothing is written to disk."""
+    """Ready your DuckDB or psycopg connection, or SparkSession, and return it. Nothing is stored."""
     psycopg = sys.modules.get("psycopg")  # Whoever holds one of its connections has imported it.
     if isinstance(connection, duckdb.DuckDBPyConnection):
         database = DuckDB(connection)
@@ -53,6 +53,11 @@ def install(connection: Connection) -> Connection:
         server = Postgres(connection)
         with server.transaction():
             put_functions_on_path(server, require_state(server))
+    elif type(connection).__module__.startswith("pyspark.") and hasattr(connection, "udf"):
+        from linkorgs_db.spark.functions import install_functions as install_on_spark
+
+        install_on_spark(connection)
     else:
-        raise LinkOrgsError(f"expected a DuckDB or psycopg 3 connection, not {type(connection).__name__}")
+        kind = type(connection).__name__
+        raise LinkOrgsError(f"expected a DuckDB or psycopg 3 connection, or a SparkSession, not {kind}")
     return connection

@@ -78,5 +78,5 @@ def test_postgres_needs_init(empty_url):
 
 
 def test_install_refuses_other_things():
-    with pytest.raises(LinkOrgsError, match="DuckDB or psycopg"):
+    with pytest.raises(LinkOrgsError, match="DuckDB or psycopg 3"):
         linkorgs_db.install("file.duckdb")

@@ -139,3 +139,13 @@ def test_an_open_connection_sees_a_later_load(database_url, cli, tmp_path):
         assert cli("load", "aliases", tmp_path / "mine.csv", "--db", database_url).code == 0
         assert cli("cluster", "--db", database_url).code == 0
         assert connection.execute("EXECUTE same").fetchall() == [(True,)]
+
+
+@on_duckdb
+def test_a_join_sees_overrides_that_are_not_committed_yet(database):
+    database.execute("CREATE TABLE t AS SELECT 'Acme' AS a, 'Zyzzyva' AS b")
+    with database.transaction():
+        database.execute(
+            "INSERT INTO linkorgs.overrides (left_name, right_name, accepted) VALUES ('Acme', 'Zyzzyva', true)"
+        )
+        assert links(database.connection, "'t', 'a', 't', 'b'") == [("Acme", "Zyzzyva")]

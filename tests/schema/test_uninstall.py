@@ -29,8 +29,12 @@ def test_it_refuses_while_something_depends_on_ours(database, database_url, cli)
     database.execute("CREATE VIEW on_table AS SELECT * FROM linkorgs.aliases")
     database.execute("CREATE VIEW on_function AS SELECT linkorgs_normalize('a') AS name")
     database.execute("CREATE TABLE linkorgs.guest_list (a int)")
+    assert cli("override", "reject", "Acme", "Apex", "--db", database_url).code == 0
     refusal = cli("uninstall", "--db", database_url).refusal()
-    assert all(name in refusal for name in ("view on_table", "view on_function", "guest_list", "--force"))
+    assert all(
+        name in refusal
+        for name in ("1 override", "view on_table", "view on_function", "guest_list", "--force")
+    )
     assert read_state(database) is not None
     assert cli("uninstall", "--db", database_url, "--force").code == 0
     assert read_state(database) is None
