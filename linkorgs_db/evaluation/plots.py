@@ -29,10 +29,12 @@ def plot_curves(curves: Sequence[Curve], path: str) -> None:
         style = {"label": curve.algorithm, "marker": "o", "markevery": [-1] if sizes else []}
         f2_panel.plot(sizes, [point.counts.f_score(2) for point in curve.points], **style)
         recall_panel.plot(sizes, [point.counts.recall for point in curve.points], **style)
+    ends = [curve.points[-1].counts for curve in curves if curve.points]
+    far_too_many = any(end.fp > 10 * (end.tp + end.fn) for end in ends)
     for panel, label in ((f2_panel, "F2"), (recall_panel, "Share of true matches found")):
         panel.set(xlabel="Pairs in the result", ylabel=label, ylim=(0, 1.02))
-        panel.set_xscale("log" if any(curve.points for curve in curves) else "linear")
+        panel.set_xscale("log" if far_too_many else "linear")
         panel.grid(alpha=0.3)
-    recall_panel.legend()
+    recall_panel.legend(loc="upper left")
     with atomic_output(path) as draft:
         figure.savefig(draft, dpi=150)

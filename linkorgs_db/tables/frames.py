@@ -9,7 +9,7 @@ from linkorgs_db.engines import open_database
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.files.table_file import LoadedTable
 from linkorgs_db.options import JoinOptions
-from linkorgs_db.tables.frame_kinds import assemble, read_frame
+from linkorgs_db.tables.frame_kinds import assemble, library_of, read_frame
 from linkorgs_db.tables.linker import Linker
 from linkorgs_db.tables.pairing import pair_rows
 from linkorgs_db.tables.sides import SideColumns, check_both_sides, read_side
@@ -32,7 +32,7 @@ def match(
     memory_limit: str | None = None,
     **options: Any,
 ) -> Any:
-    """Link two pandas, Polars or Arrow tables by organization name, and return a table of `left`'s kind.
+    """Link two pandas, Polars, Arrow or Spark tables by organization name, into a table of `left`'s kind.
 
     The result has every input column as `left_<name>` or `right_<name>`, then `probability`, `confidence`,
     `distance`, `reason` and `right_rows`. By default it has exactly one row per left row, in their order.
@@ -48,9 +48,12 @@ def match(
     )
     check_both_sides(*columns)
     with nullcontext() if db is None else open_database(str(db), read_only=True) as database:
-        return _match_in_memory(
-            Linker(database, threads, memory_limit), left, right, columns, join_options, how
-        )
+        linker = Linker(database, threads, memory_limit)
+        if "pyspark" in (library_of(left), library_of(right)):
+            from linkorgs_db.spark.frames import match as match_on_spark
+
+            return match_on_spark(linker, left, right, columns, join_options, how)
+        return _match_in_memory(linker, left, right, columns, join_options, how)
 
 
 def _match_in_memory(
