@@ -23,3 +23,11 @@ def split_name(name: str) -> list[NamePart]:
         NamePart(part[1:-1].replace('""', '"'), True) if part[0] == '"' else NamePart(part.strip(), False)
         for part in re.findall(_PART, name)
     ]
+
+
+def split_column(name: str) -> tuple[str, str]:
+    """TABLE.COLUMN as the table, still as typed, and the column without its quotes."""
+    parts = re.fullmatch(r'(.+)\.(?:"((?:[^"]|"")+)"|([^".]+))', name)
+    if parts is None:
+        raise LinkOrgsError(f"expected TABLE.COLUMN, such as vendors.name, not {name!r}")
+    return parts[1], parts[3] or parts[2].replace('""', '"')

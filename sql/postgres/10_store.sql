@@ -22,7 +22,7 @@ CREATE TABLE linkorgs.stored_profiles (
     memberships linkorgs.membership_shape[],
     PRIMARY KEY (id, column_id)
 );
-CREATE INDEX stored_profiles_column ON linkorgs.stored_profiles (column_id);
+CREATE INDEX stored_profiles_column ON linkorgs.stored_profiles (column_id) INCLUDE (id);
 ALTER TABLE linkorgs.stored_profiles ENABLE ROW LEVEL SECURITY;
 CREATE POLICY own ON linkorgs.stored_profiles USING ({{ is_held("stored_profiles") }})
     WITH CHECK ((column_id, stored_by) IN (SELECT column_id, stored_by FROM linkorgs.prepared_columns));
@@ -42,7 +42,7 @@ BEGIN
     IF obj_description(to_regclass('linkorgs.stored_profiles'), 'pg_class') = recipe THEN
         RETURN;
     END IF;
-    DROP FUNCTION IF EXISTS linkorgs.profile_of, linkorgs.compare;
+    DROP FUNCTION IF EXISTS linkorgs.compute_profiles, linkorgs.stored_profile, linkorgs.profile_of, linkorgs.compare;
     DROP TABLE IF EXISTS linkorgs.stored_keys, linkorgs.stored_profiles, {{ PARTS | map(attribute=1) | join(", ") }};
     UPDATE linkorgs.prepared_columns SET directory_version = NULL;
     EXECUTE tables;

@@ -2,60 +2,116 @@
 {% from "matching/explain.sql" import explanations %}
 {% from "matching/probability.sql" import probabilities %}
 {% from "matching/signals.sql" import RELATED_COSINE, signals, spelled_alike %}
-{% from "postgres/_functions.sql" import check_length, one_name, small_settings %}
-{% from "postgres/_stored.sql" import PARTS, is_current, is_held, profiled, unpacked %}
+{% from "postgres/_functions.sql" import check_length, lookup_settings, one_name, small_settings %}
+{% from "postgres/_stored.sql" import PARTS, is_current, is_held, profiled %}
 
-CREATE OR REPLACE FUNCTION linkorgs.profile_of(
-    name text, OUT profile linkorgs.profile_shape, OUT words linkorgs.word_shape[], OUT memberships linkorgs.membership_shape[]
-)
-LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE {{ small_settings() }} AS $body$
+-- Starting a statement takes longer than running it, so one statement serves both names. A NULL is skipped.
+CREATE OR REPLACE FUNCTION linkorgs.compute_profiles(a text, b text) RETURNS linkorgs.stored_profiles[]
+LANGUAGE plpgsql STABLE PARALLEL SAFE {{ small_settings() }} AS $body$
 #variable_conflict use_column
 DECLARE
-    packed record;
+    names text[] := array_remove(ARRAY[a, b], NULL);
 BEGIN
-    {{ check_length("$1", max_name_length) }}
-    WITH {{ profiled(one_name("$1"), settings) }} done AS (SELECT)
-    SELECT (SELECT ROW(p.*)::linkorgs.profile_shape FROM profiles AS p) AS profile,
-        ARRAY(SELECT ROW(w.*)::linkorgs.word_shape FROM profile_words AS w) AS words,
-        ARRAY(SELECT ROW(m.*)::linkorgs.membership_shape FROM memberships AS m) AS memberships
-    INTO packed;
-    profile := packed.profile;
-    words := packed.words;
-    memberships := packed.memberships;
+    {{ check_length("a", max_name_length) }}
+    {{ check_length("b", max_name_length) }}
+    RETURN ARRAY(
+        WITH given AS MATERIALIZED (
+            SELECT {{ primitives.name_id("name") }} AS id, {{ primitives.bytewise("name") }} AS name FROM unnest(names) AS name
+        ),
+        {{ profiled("given", settings) }}
+        done AS (SELECT)
+        SELECT ROW(
+            id, NULL, NULL, NULL, NULL,
+            {% for step, shape, _ in PARTS %}
+            {{ "ARRAY" if not loop.first }}(SELECT ROW(part.*)::{{ shape }} FROM {{ step }} AS part WHERE part.id = given.id){{ "," if not loop.last }}
+            {% endfor %}
+        )::linkorgs.stored_profiles
+        FROM given
+    );
 END
 $body$;
 
+CREATE OR REPLACE FUNCTION linkorgs.stored_profile(name_id bigint) RETURNS linkorgs.stored_profiles
+LANGUAGE plpgsql STABLE PARALLEL SAFE {{ lookup_settings() }} AS $body$
+BEGIN
+    RETURN (SELECT s FROM linkorgs.stored_profiles AS s WHERE s.id = name_id AND {{ is_current("s") }} AND {{ is_held("s") }} LIMIT 1);
+END
+$body$;
+
+CREATE OR REPLACE FUNCTION linkorgs.profile_of(name text) RETURNS linkorgs.stored_profiles
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $body$
+BEGIN
+    RETURN coalesce(linkorgs.stored_profile({{ primitives.name_id("name") }}), (linkorgs.compute_profiles(name, NULL))[1]);
+END
+$body$;
+
+-- NULLs for a pair that is unrelated.
 CREATE OR REPLACE FUNCTION linkorgs.compare(
-    a linkorgs.profile_shape, b linkorgs.profile_shape, words linkorgs.word_shape[], memberships linkorgs.membership_shape[]
-) RETURNS float8
+    a_name linkorgs.stored_profiles, b_name linkorgs.stored_profiles, OUT probability float8, OUT reason text
+)
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ small_settings() }} AS $body$
 #variable_conflict use_column
+DECLARE
+    {% for _, shape, column in PARTS[1:] %}
+    all_{{ column }} {{ shape }}[] := a_name.{{ column }} || CASE WHEN a_name.id <> b_name.id THEN b_name.{{ column }} END;
+    {% endfor %}
+    both_profiles linkorgs.profile_shape[] := ARRAY[a_name.profile] || CASE WHEN a_name.id <> b_name.id THEN ARRAY[b_name.profile] END;
 BEGIN
-    RETURN coalesce((
-        WITH profiles AS MATERIALIZED (SELECT ($1).* UNION ALL SELECT ($2).* WHERE ($1).id <> ($2).id),
-        profile_words AS MATERIALIZED (SELECT * FROM unnest($3)),
-        memberships AS MATERIALIZED (SELECT * FROM unnest($4)),
-        pairs AS NOT MATERIALIZED (SELECT ($1).id AS left_id, ($2).id AS right_id),
-        {{ signals("pairs", "memberships") }}
-        {{ probabilities(settings) }}
-        done AS (SELECT)
-        SELECT probability FROM probabilities
-    ), 0);
+    WITH profiles AS MATERIALIZED (SELECT * FROM unnest(both_profiles)),
+    {% for step, _, column in PARTS[1:] %}
+    {{ step }} AS MATERIALIZED (SELECT * FROM unnest(all_{{ column }})),
+    {% endfor %}
+    pairs AS NOT MATERIALIZED (SELECT a_name.id AS left_id, b_name.id AS right_id),
+    {{ signals("pairs", "memberships") }}
+    {{ probabilities(settings) }}
+    done AS (SELECT)
+    SELECT p.probability, p.reason INTO probability, reason FROM probabilities AS p;
 END
 $body$;
 
 CREATE OR REPLACE FUNCTION {{ function_schema }}.linkorgs_match(a text, b text) RETURNS float8
-LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE COST 2000 AS $body$
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE COST 2000 {{ lookup_settings() }} AS $body$
 DECLARE
-    one record := linkorgs.profile_of($1);
-    other record := linkorgs.profile_of($2);
+    one_id bigint := {{ primitives.name_id("a") }};
+    other_id bigint := {{ primitives.name_id("b") }};
+    one linkorgs.stored_profiles;
+    other linkorgs.stored_profiles;
+    computed linkorgs.stored_profiles[];
 BEGIN
-    IF (one.profile).id IS NULL OR (other.profile).id IS NULL THEN
-        RETURN 0;
-    ELSIF (one.profile).id = (other.profile).id THEN
-        RETURN linkorgs.compare(one.profile, one.profile, one.words, one.memberships);
+    -- A statement is set up anew for each call and an expression is not, so the usual case, two names that
+    -- one role stored, takes the two plainest statements. Any other looks again, with care.
+    SELECT * INTO one FROM linkorgs.stored_profiles AS s WHERE s.id = one_id AND {{ is_current("s") }};
+    SELECT * INTO other FROM linkorgs.stored_profiles AS s WHERE s.id = other_id;
+    IF (one.stored_by = other.stored_by AND one.directory_version = other.directory_version AND {{ is_held("one") }}) IS NOT TRUE THEN
+        {% for side in ["one", "other"] %}
+        IF {{ side }}.id IS NOT NULL THEN
+            {{ side }} := linkorgs.stored_profile({{ side }}_id);
+        END IF;
+        {% endfor %}
+        IF one.id IS NULL OR other.id IS NULL THEN
+            computed := linkorgs.compute_profiles(
+                CASE WHEN one.id IS NULL THEN a END, CASE WHEN other.id IS NULL AND other_id <> one_id THEN b END);
+        END IF;
+        IF one.id IS NULL THEN
+            one := computed[1];
+        END IF;
+        IF other.id IS NULL THEN
+            other := computed[cardinality(computed)];
+        END IF;
     END IF;
-    RETURN linkorgs.compare(one.profile, other.profile, one.words || other.words, one.memberships || other.memberships);
+    {% if settings.heavy_encoder is not defined %}
+    -- Most pairs of a cross join fail the test that `signals` begins with, and need no more statements.
+    IF {{ primitives.cosine("(one.profile).vector", "(other.profile).vector") }} < {{ RELATED_COSINE }}
+        AND {{ spelled_alike("(one.profile)", "(other.profile)") }} IS NOT TRUE
+    THEN
+        IF coalesce(cardinality(one.memberships) * cardinality(other.memberships), 0) = 0 THEN
+            RETURN 0;
+        ELSIF NOT EXISTS (SELECT FROM unnest(one.memberships) AS m JOIN unnest(other.memberships) AS n USING (cluster_id)) THEN
+            RETURN 0;
+        END IF;
+    END IF;
+    {% endif %}
+    RETURN coalesce((linkorgs.compare(one, other)).probability, 0);
 END
 $body$;
 

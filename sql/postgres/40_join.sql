@@ -1,5 +1,6 @@
 {#- linkorgs_join. It is one read-only statement, put together from the steps that its options call for.
     In that statement $1 and $2 are the sides, $3 is `sources`, $4 `match_share` and $5 `min_confidence`. -#}
+{% from "matching/blocks.sql" import block_key %}
 {% from "matching/candidates.sql" import CANDIDATES, index_keys, keyed_candidates, within_search_budget %}
 {% from "matching/confidence.sql" import estimated_share %}
 {% from "matching/join.sql" import described, distinct_names, needed_profiles, scored, side_keys %}
@@ -9,7 +10,7 @@
 {% from "matching/ranking.sql" import links, named_links %}
 {% from "papers/options.sql" import check_options %}
 {% from "postgres/_functions.sql" import bulk_settings, by_choice, side_rows %}
-{% from "postgres/_stored.sql" import PARTS, unpacked %}
+{% from "postgres/_stored.sql" import PARTS, stored_keys, stored_row, unpacked %}
 {% set either = [true, false] %}
 {% set accepted = "accepted_pairs" %}
 {% set left_count = "(SELECT count(*) FROM left_blocks WHERE id IN (SELECT id FROM left_forms WHERE core <> ''))" %}
@@ -19,18 +20,26 @@
 CREATE OR REPLACE FUNCTION linkorgs.is_searched(left_side linkorgs.side, right_side linkorgs.side) RETURNS boolean
 LANGUAGE plpgsql STABLE {{ bulk_settings() }} AS $body$
 DECLARE
-    left_rows integer := coalesce(cardinality(left_side.names), 0);
-    right_rows integer := coalesce(cardinality(right_side.names), 0);
+    left_count integer := coalesce(cardinality(left_side.names), 0);
+    right_count integer := coalesce(cardinality(right_side.names), 0);
+    sample integer := 2000;
 BEGIN
     -- The rows are at least as many as the names that count, so small tables need no closer look.
-    RETURN {{ within_search_budget("left_rows", "right_rows") }} OR (
-        WITH left_rows AS ({{ side_rows("$1") }}), right_rows AS ({{ side_rows("$2") }}),
+    IF {{ within_search_budget("left_count", "right_count") }} THEN
+        RETURN true;
+    END IF;
+    right_count := (SELECT count(*) FROM (
+        SELECT DISTINCT name, {{ block_key("block") }} FROM ({{ side_rows("right_side") }}) AS given) AS counted);
+    -- Telling placeholders from names takes time, and a part of a large table is over the budget by itself.
+    LOOP
+        WITH left_rows AS ({{ side_rows("left_side") }} LIMIT sample),
         {{ distinct_names("left", "left_rows", true, false) }}
-        {{ distinct_names("right", "right_rows", true, false) }}
         left_forms AS ({{ forms("left_names", settings.rules) }})
-        SELECT CASE WHEN {{ within_search_budget(0, "right_count") }} THEN {{ within_search_budget(left_count, "right_count") }} ELSE false END
-        FROM (SELECT count(*) AS right_count FROM right_blocks) AS counted
-    );
+        SELECT {{ left_count }} INTO left_count;
+        EXIT WHEN sample >= coalesce(cardinality(left_side.names), 0) OR NOT {{ within_search_budget("left_count", "right_count") }};
+        sample := sample * 8;
+    END LOOP;
+    RETURN {{ within_search_budget("left_count", "right_count") }};
 END
 $body$;
 
@@ -43,7 +52,6 @@ DECLARE
     blocked boolean := left_side.blocks IS NOT NULL OR right_side.blocks IS NOT NULL;
     websites boolean := left_side.urls IS NOT NULL AND right_side.urls IS NOT NULL;
     narrowed boolean := sources IS NOT NULL;
-    overridden boolean := to_regclass('linkorgs.overrides') IS NOT NULL;
 BEGIN
     searched := coalesce(searched, linkorgs.is_searched(left_side, right_side));
     RETURN {% call(blocked, websites) by_choice(blocked=either, websites=either) %}
@@ -67,8 +75,7 @@ BEGIN
         all_right_keys AS NOT MATERIALIZED (
             SELECT id, size, key FROM right_keys
             UNION ALL
-            SELECT id, size, key FROM linkorgs.stored_keys
-            WHERE column_id = ($2).prepared AND key IN (SELECT key FROM left_keys) AND id IN (SELECT id FROM right_stored)
+            {{ stored_keys("($2).prepared", "s.id IN (SELECT id FROM right_stored)", blocked) }}
             {% if websites %}
             UNION ALL
             SELECT id, size, key FROM ({{ website_keys("(
@@ -78,9 +85,7 @@ BEGIN
             {% endif %}
         ),
         {{ index_keys("left_keys", "all_right_keys", "right_blocks", blocked) }}
-    {% endcall %}
-    || {% call(overridden) by_choice(overridden=either) %}
-        {{ decisions("linkorgs.overrides" if overridden else "(SELECT text '' AS left_name, text '' AS right_name, text '' AS block, true AS accepted LIMIT 0) AS none", "left_blocks", "right_blocks") }}
+        {{ decisions("linkorgs.overrides", "left_blocks", "right_blocks") }}
         {{ accepted }} AS (SELECT * FROM decisions WHERE accepted),
     {% endcall %}
     || {% call(keep, blocked) by_choice(keep=CANDIDATES | list, blocked=either) %}
@@ -89,11 +94,9 @@ BEGIN
     || {% call(searched) by_choice(searched=either) %}
         {{ needed_profiles("left_blocks", searched, accepted) }}
         fetched AS MATERIALIZED (
-            SELECT stored.*
-            FROM (SELECT id FROM needed JOIN right_stored USING (id) WHERE NOT is_left) AS wanted, LATERAL (
-                SELECT {{ PARTS | map(attribute=2) | join(", ") }} FROM linkorgs.stored_profiles
-                WHERE id = wanted.id AND column_id = ($2).prepared {{ primitives.evaluate_once }}
-            ) AS stored
+            SELECT {{ PARTS | map(attribute=2) | join(", ") }}
+            FROM (SELECT id FROM needed JOIN right_stored USING (id) WHERE NOT is_left) AS wanted,
+                LATERAL {{ stored_row("wanted.id", "($2).prepared") }} AS stored
         ),
         -- Within `scores`, each of these names stands for the computed rows and the stored ones together.
         scores AS MATERIALIZED (
@@ -123,12 +126,15 @@ BEGIN
 END
 $body$;
 
-CREATE OR REPLACE FUNCTION linkorgs.run_join(
-    statement text, left_side linkorgs.side, right_side linkorgs.side, sources text[], match_share float8, min_confidence float8
+CREATE OR REPLACE FUNCTION linkorgs.combined_join(
+    left_side linkorgs.side, right_side linkorgs.side, keep text, sources text[], match_share float8, min_confidence float8
 ) RETURNS TABLE ({{ link_columns }})
 LANGUAGE plpgsql STABLE {{ bulk_settings() }} AS $body$
 BEGIN
-    RETURN QUERY EXECUTE statement USING left_side, right_side, sources, match_share, min_confidence;
+    RETURN QUERY EXECUTE linkorgs.scoring_steps(left_side, right_side, keep, sources) || linkorgs.ranking_steps(keep) || $steps$
+        named AS ({{ named_links("left_names", "right_names") }})
+        SELECT * FROM named ORDER BY left_name, block, confidence DESC, right_name
+    $steps$ USING left_side, right_side, sources, match_share, min_confidence;
 END
 $body$;
 
@@ -143,7 +149,6 @@ LANGUAGE plpgsql STABLE SET standard_conforming_strings = on AS $body$
 DECLARE
     left_side linkorgs.side;
     right_side linkorgs.side;
-    statement text;
 BEGIN
     keep := coalesce(keep, 'best');
     algorithm := coalesce(algorithm, 'combined');
@@ -156,13 +161,10 @@ BEGIN
     left_side := linkorgs.read_side(left_table, left_column, left_block, left_url);
     right_side := linkorgs.read_side(right_table, right_column, right_block, right_url);
     IF algorithm = 'combined' THEN
-        statement := linkorgs.scoring_steps(left_side, right_side, keep, sources) || linkorgs.ranking_steps(keep)
-            || $steps$ named AS ({{ named_links("left_names", "right_names") }})
-            SELECT * FROM named ORDER BY left_name, block, confidence DESC, right_name $steps$;
+        RETURN QUERY SELECT * FROM linkorgs.combined_join(left_side, right_side, keep, sources, match_share, min_confidence);
     ELSE
-        statement := linkorgs.papers_query($rows${{ side_rows("$1") }}$rows$, $rows${{ side_rows("$2") }}$rows$,
-            keep, sources, algorithm, measure, q, max_distance, max_network_distance, matches_per_name);
+        RETURN QUERY SELECT * FROM linkorgs.papers_join(
+            left_side, right_side, keep, sources, algorithm, measure, q, max_distance, max_network_distance, matches_per_name);
     END IF;
-    RETURN QUERY SELECT * FROM linkorgs.run_join(statement, left_side, right_side, sources, match_share, min_confidence);
 END
 $body$;

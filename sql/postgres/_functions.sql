@@ -17,8 +17,12 @@ SET enable_memoize = off SET plan_cache_mode = force_generic_plan
 {% macro small_settings() %}
 {{ fixed_settings() }} SET plan_cache_mode = force_generic_plan SET enable_nestloop = on
 SET enable_hashjoin = off SET enable_mergejoin = off SET enable_hashagg = off SET enable_memoize = off
-SET enable_bitmapscan = off
+SET enable_bitmapscan = off SET enable_seqscan = off
 {%- endmacro %}
+
+{#- For a function that runs for each pair of a cross join, where every setting costs time.
+    Its plans outlive the day when the store was empty and a scan was cheapest. -#}
+{% macro lookup_settings() %}SET enable_seqscan = off SET jit = off{% endmacro %}
 
 {#- A text expression: the caller's SQL, rendered for the values that the PL/pgSQL variables named in the
     keyword arguments have. Each argument lists the values that its variable can take. -#}

@@ -1,5 +1,7 @@
 {#- A name's profile as one row, to be stored or handed from function to function. -#}
+{% from "matching/candidates.sql" import NAMES_PER_CORE, NAMES_PER_KEY %}
 {% from "matching/join.sql" import described %}
+{% from "matching/keys.sql" import CORE, TWIN %}
 {% from "matching/profile.sql" import profile %}
 
 {#- The steps that scoring reads, each with the table that has its row type and the column that holds its rows. -#}
@@ -20,13 +22,29 @@
 {{ profile("forms", "memberships") }}
 {% endmacro %}
 
-{#- The reverse: the rows of `step`, from the rows of `packed`. -#}
+{#- The rows of one of those steps, from `packed` rows of linkorgs.stored_profiles. -#}
 {% macro unpacked(step, packed) %}
-{% for name, _, column in PARTS if name == step %}
-{% if loop.first and step == "profiles" %}
+{% if step == "profiles" %}
 SELECT (profile).* FROM {{ packed }} WHERE (profile).id IS NOT NULL
 {% else %}
-SELECT (part).* FROM (SELECT unnest({{ column }}) AS part FROM {{ packed }}) AS parts
+SELECT (part).* FROM (SELECT unnest({{ (PARTS | selectattr(0, "eq", step) | first)[2] }}) AS part FROM {{ packed }}) AS parts
 {% endif %}
-{% endfor %}
+{% endmacro %}
+
+{#- A subquery: the stored row of one name in one column. Statistics say nothing of a column that was just
+    prepared, so `+ 0` keeps the planner from reading all of it for each name. -#}
+{% macro stored_row(id, column_id) -%}
+(SELECT * FROM linkorgs.stored_profiles AS s WHERE s.id = {{ id }} AND s.column_id + 0 = {{ column_id }} {{ primitives.evaluate_once }})
+{%- endmacro %}
+
+{#- Rows of (id, size, key): the stored keys that `left_keys` share, of the names whose s.id meets `condition`.
+    Without blocks, one row more than a key may have is enough to show that it has too many. -#}
+{% macro stored_keys(column_id, condition, blocked) %}
+SELECT stored.*
+FROM (SELECT key, bool_or(kind IN ({{ TWIN }}, {{ CORE }})) AS is_core FROM left_keys WHERE {{ column_id }} IS NOT NULL GROUP BY key) AS k,
+LATERAL (
+    SELECT id, size, key FROM linkorgs.stored_keys AS s
+    WHERE s.column_id = {{ column_id }} AND s.key = k.key AND ({{ condition }}) IS TRUE
+    {{ primitives.evaluate_once if blocked else "LIMIT 1 + CASE WHEN k.is_core THEN %d ELSE %d END" % (NAMES_PER_CORE, NAMES_PER_KEY) }}
+) AS stored
 {% endmacro %}

@@ -49,10 +49,11 @@
 
 {% macro vector_sum(vector) %}{{ vector_schema }}.sum({{ vector }}){% endmacro %}
 {% macro vector_length(vector) %}{{ vector_schema }}.vector_norm({{ vector }}){% endmacro %}
-{% macro cosine(a, b) %}coalesce(1 - nullif({{ vector_schema }}.cosine_distance({{ a }}, {{ b }}), 'NaN'), 0){% endmacro %}
+{% macro heavy_vector(name, encoder) %}linkorgs.stored_vector({{ as_stored(name) }}, {{ encoder | literal }}){% endmacro %}
+{% macro cosine(a, b, heavy=false) %}coalesce(1 - nullif({{ vector_schema }}.cosine_distance({{ a }}, {{ b }}), 'NaN'), 0){% endmacro %}
 
 {#- Rows of (left_id, block, right_id): the `count` nearest of `others` to each of `queries`. Both have (id, block, vector). -#}
-{% macro nearest(queries, others, count) %}
+{% macro nearest(queries, others, count, heavy=false) %}
 SELECT query.id AS left_id, query.block, found.id AS right_id
 FROM {{ queries }} AS query, LATERAL (
     SELECT other.id FROM {{ others }} AS other
@@ -63,11 +64,4 @@ FROM {{ queries }} AS query, LATERAL (
 {% endmacro %}
 
 {% macro network_input(numbers) %}({{ numbers }})::{{ vector_schema }}.vector{% endmacro %}
-{% macro network(name, networks, input) -%}
-{% set net = networks[name] %}
-({{ net.bias }}::float8
-{% for unit in net.units %}
-    + {{ unit.output }}::float8 * greatest(0::float8, {{ unit.bias }}::float8 + {{ vector_schema }}.inner_product({{ input }}, '{{ unit.inputs | list }}'::{{ vector_schema }}.vector))
-{% endfor %}
-)
-{%- endmacro %}
+{% macro network(name, networks, input) %}linkorgs.{{ (name ~ "_network") | identifier }}({{ input }}){% endmacro %}

@@ -25,7 +25,7 @@ CREATE TABLE linkorgs.prepared_columns (
     -- Where the table's rows ended when every name was stored. NULL for a view, or until then.
     file_node oid,
     last_row tid,
-    UNIQUE (source_table, source_column, stored_by)
+    CONSTRAINT one_for_a_role UNIQUE (source_table, source_column, stored_by)
 );
 
 -- One table of a join: its distinct rows, as parallel arrays, and the id of its prepared column.
