@@ -146,6 +146,6 @@ def test_a_join_sees_overrides_that_are_not_committed_yet(database):
     database.execute("CREATE TABLE t AS SELECT 'Acme' AS a, 'Zyzzyva' AS b")
     with database.transaction():
         database.execute(
-            "INSERT INTO linkorgs.overrides (left_name, right_name, accepted) VALUES ('Acme', 'Zyzzyva', true)"
+            "INSERT INTO linkorgs.overrides (left_name, right_name, accepted) SELECT a, b, true FROM t"
         )
         assert links(database.connection, "'t', 'a', 't', 'b'") == [("Acme", "Zyzzyva")]
