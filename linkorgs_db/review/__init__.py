@@ -1,0 +1,1 @@
+"""The review page: doubtful links, for a person to accept or reject."""
