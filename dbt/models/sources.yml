@@ -1,0 +1,57 @@
+version: 2
+
+sources:
+  - name: linkorgs
+    description: What linkorgs-db stores. Saved links are as of their last refresh.
+    tables:
+      - name: matches
+        description: The links of every saved link, one row per pair of distinct names and block.
+        columns:
+          - &link {name: link, description: The saved link's name.}
+          - &left_name {name: left_name, description: The name as the left table spells it.}
+          - &right_name {name: right_name, description: The name as the right table spells it.}
+          - &block {name: block, description: "The left block, trimmed and in lower case; NULL without one."}
+          - &probability {name: probability, description: linkorgs_match of the two names.}
+          - &confidence {name: confidence, description: "The probability adjusted for rivals, websites and the match share."}
+          - {name: distance, description: What the papers' algorithms cut on.}
+          - &reason {name: reason, description: "The evidence in words, or 'override' for a decision."}
+          - {name: model_version, description: The model that scored the link.}
+          - {name: refreshed_at, description: When the link was last refreshed.}
+      - name: unmatched
+        description: The left names that have no link.
+        columns:
+          - *link
+          - *left_name
+          - *block
+          - {name: best_candidate, description: "The right name that came closest, if any did."}
+          - *probability
+          - *confidence
+      - name: uncertain
+        description: Links and near misses with a confidence from 0.2 to 0.9.
+        columns:
+          - *link
+          - *left_name
+          - *right_name
+          - *block
+          - *probability
+          - *confidence
+          - *reason
+          - {name: matched, description: Whether the pair is linked.}
+      - name: overrides
+        description: People's decisions, which win in joins, saved links and deduplication.
+        columns:
+          - *left_name
+          - *right_name
+          - {name: block, description: The block in which the decision holds; NULL for all.}
+          - {name: accepted, description: "True for one organization, false for two."}
+          - {name: author, description: Who decided.}
+          - {name: decided_at, description: When.}
+      - name: directory
+        description: Known aliases and the organizations that they belong to.
+        columns:
+          - {name: method, description: "The clustering, 'markov' or 'bipartite'."}
+          - {name: alias, description: The name as its source spells it.}
+          - {name: cluster_id, description: The organization.}
+          - {name: probability, description: How likely the alias is to mean this organization.}
+          - {name: canonical_name, description: The organization's name.}
+          - {name: url, description: Its address.}
