@@ -35,7 +35,7 @@ def one_decision(a: str, b: str, block: str | None, accepted: bool) -> pa.Table:
 
 
 def read_decisions(path: str, options: ReadOptions) -> pa.Table:
-    """A file of left_name, right_name, decision, and optionally block and author. Blank decisions are skipped."""
+    """Columns left_name, right_name, decision, and optionally block and author. A blank decision is none."""
     with open_table(path, options, ("left_name", "right_name", *_DECISION_HEADERS)) as file:
         rows, headers = file.read(), file.columns
 

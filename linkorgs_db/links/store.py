@@ -48,7 +48,7 @@ class Link:
     def __post_init__(self) -> None:
         if not _NAME.fullmatch(self.name):
             raise LinkOrgsError(
-                f"{self.name[:70]!r} cannot name a link; use up to 58 of a-z, 0-9 and _, starting with a letter"
+                f"{self.name[:70]!r} cannot name a link; use a letter, then up to 57 of a-z, 0-9 and _"
             )
         for kind in ("block", "url"):
             if (getattr(self.left, kind) is None) != (getattr(self.right, kind) is None):

@@ -1,11 +1,11 @@
 {#- linkorgs_refresh: the steps of links/refresh.sql, with the scoring done in the server. -#}
 {% import "links/refresh.sql" as refresh %}
 {% import "links/scored.sql" as scored %}
-{% from "links/changes.sql" import side_rows as table_rows %}
+{% from "links/changes.sql" import side_rows %}
 {% from "matching/candidates.sql" import CANDIDATES %}
 {% from "matching/join.sql" import distinct_names %}
 {% from "papers/options.sql" import check_options %}
-{% from "postgres/_functions.sql" import bulk_settings, side_rows %}
+{% from "postgres/_functions.sql" import bulk_settings %}
 {% set options = option_rules | map(attribute="option") | unique | list %}
 
 {% macro as_side(table, prepared) %}
@@ -39,10 +39,9 @@ BEGIN
             INSERT INTO linkorgs_new_totals {{ scored.new_totals("scores", "$4") }}
         $steps$ USING left_side, right_side, saved.sources, searched;
     ELSE
-        INSERT INTO linkorgs_new_matches SELECT * FROM linkorgs.run_join(
-            linkorgs.papers_query($rows${{ side_rows("$1") }}$rows$, $rows${{ side_rows("$2") }}$rows$, saved.keep, saved.sources,
-                saved.algorithm, saved.measure, saved.q, saved.max_distance, saved.max_network_distance, saved.matches_per_name),
-            left_side, right_side, saved.sources, NULL, NULL);
+        INSERT INTO linkorgs_new_matches SELECT * FROM linkorgs.papers_join(
+            left_side, right_side, saved.keep, saved.sources, saved.algorithm, saved.measure, saved.q,
+            saved.max_distance, saved.max_network_distance, saved.matches_per_name);
         WITH {{ distinct_names("left", "linkorgs_pending", true, false) }} done AS (SELECT)
         INSERT INTO linkorgs_new_names {{ scored.new_names("false") }};
     END IF;
@@ -104,7 +103,7 @@ BEGIN
     {% for side in ["left", "right"] %}
     relation := linkorgs.find_table(saved.{{ side }}_table);
     EXECUTE format(
-        {{ ("INSERT INTO pg_temp.linkorgs_%s " % side ~ table_rows("%1$s", "%2$I", "%3$s", "%4$s")) | literal }},
+        {{ ("INSERT INTO pg_temp.linkorgs_%s " % side ~ side_rows("%1$s", "%2$I", "%3$s", "%4$s")) | literal }},
         relation, linkorgs.find_column(relation, saved.{{ side }}_column),
         linkorgs.quoted_column(relation, saved.{{ side }}_block), linkorgs.quoted_column(relation, saved.{{ side }}_url));
     {% endfor %}

@@ -55,9 +55,9 @@ def run(args: Namespace) -> None:
         groups = group_rows(Linker(database, **resources), side, options)
     write_table(with_groups(side.rows, groups), args.output)
     ids = groups.names["group_id"]
-    nameless = f"; {ids.null_count:,} have no name, and no group" if ids.null_count else ""
+    nameless = f"; rows without a name, and so without a group: {ids.null_count:,}" if ids.null_count else ""
     report(
-        f"Put {len(ids):,} rows in {pc.count_distinct(ids).as_py():,} groups by {side.name_column!r} "
+        f"Put {len(ids):,} row(s) in {pc.count_distinct(ids).as_py():,} group(s) by {side.name_column!r} "
         f"in {time.perf_counter() - started:.1f} s{nameless}."
     )
     if groups.conflicts:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
@@ -103,11 +102,8 @@ def run_drop(args: Namespace) -> None:
 
 
 def _side(args: Namespace, side: str) -> LinkSide:
+    from linkorgs_db.engines.table_names import split_column
     from linkorgs_db.links.store import LinkSide
 
-    given = getattr(args, side)
-    parts = re.fullmatch(r'(.+)\.(?:"((?:[^"]|"")+)"|([^".]+))', given)
-    if parts is None:
-        raise LinkOrgsError(f"expected TABLE.COLUMN, such as vendors.name, not {given!r}")
-    column = parts[3] or parts[2].replace('""', '"')
-    return LinkSide(parts[1], column, getattr(args, f"{side}_block"), getattr(args, f"{side}_url"))
+    table, column = split_column(getattr(args, side))
+    return LinkSide(table, column, getattr(args, f"{side}_block"), getattr(args, f"{side}_url"))

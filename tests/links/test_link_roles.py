@@ -1,0 +1,114 @@
+"""On Postgres, a role sees the links and overrides that it owns or was granted."""
+
+from contextlib import ExitStack
+
+import pytest
+from support.postgres import as_role
+from support.saved_links import FIRMS, VENDORS, add_link, decide, insert, pairs
+
+from linkorgs_db.engines import open_database
+from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.links.overrides import one_decision, record
+from linkorgs_db.links.refresh import refresh
+from linkorgs_db.links.store import drop_link
+from linkorgs_db.status.links import facts
+
+pytestmark = pytest.mark.parametrize("engine", ["postgres"])
+RELATIONS = ["links", "matches", "unmatched", "saved_names", "saved_scores", "saved_matches"]
+
+
+@pytest.fixture
+def colleagues(database, database_url, postgres_server):
+    """Two roles, each with tables `vendors` and `firms` in a schema of its own."""
+    with ExitStack() as stack:
+        connections = []
+        for role in (postgres_server.create_role(), postgres_server.create_role()):
+            database.execute(f"GRANT USAGE ON SCHEMA linkorgs TO {role}; CREATE SCHEMA AUTHORIZATION {role}")
+            database.execute(f"GRANT SELECT ON ALL TABLES IN SCHEMA linkorgs TO {role}")
+            database.execute(f"GRANT INSERT ON linkorgs.links, linkorgs.overrides TO {role}")
+            connections.append(stack.enter_context(open_database(as_role(database_url, role))))
+            insert(connections[-1], "vendors", *VENDORS)
+            insert(connections[-1], "firms", *FIRMS)
+        yield connections
+
+
+def role_of(database):
+    return database.value("SELECT current_user")
+
+
+def sees(database):
+    return {bool(database.value(f"SELECT count(*) FROM linkorgs.{name}")) for name in RELATIONS}
+
+
+def test_a_link_is_private_until_its_view_is_granted(colleagues, database):
+    ann, bob = colleagues
+    add_link(ann)
+    assert (sees(ann), sees(bob)) == ({True}, {False})
+    with pytest.raises(LinkOrgsError, match="permission denied"):
+        pairs(bob)
+    with pytest.raises(LinkOrgsError, match="exists already"):
+        add_link(bob)
+
+    ann.execute(f"GRANT SELECT ON linkorgs.link_v TO {role_of(bob)}")
+    assert pairs(bob) == pairs(ann) != {}
+    assert "belongs to role" in dict(facts(bob))["link v"]
+    bob.execute("DELETE FROM linkorgs.saved_matches; UPDATE linkorgs.links SET keep = 'all'")
+    assert (sees(ann), ann.value("SELECT keep FROM linkorgs.links")) == ({True}, "best")
+    # Not even a superuser refreshes it, since the link would then hold whatever a superuser can read.
+    for attempt in [
+        lambda: drop_link(bob, "v"),
+        lambda: refresh(bob, "v"),
+        lambda: refresh(database, "v"),
+        lambda: database.execute("SELECT linkorgs_refresh('v')"),
+    ]:
+        with pytest.raises(LinkOrgsError, match="belongs to"):
+            attempt()
+
+    ann.execute(f"REVOKE SELECT ON linkorgs.link_v FROM {role_of(bob)}")
+    assert sees(bob) == {False}
+    drop_link(ann, "v")
+    assert sees(database) == {False}
+
+
+def test_a_decision_holds_for_its_owner_and_those_it_is_shared_with(colleagues, database):
+    ann, bob = colleagues
+    decide(bob, "Zyxel Quorn", "Oakum Press", True)
+    add_link(ann)
+    assert "Zyxel Quorn" not in pairs(ann)
+    assert not ann.execute("SELECT * FROM linkorgs.overrides")
+
+    record(bob, one_decision("Zyxel Quorn", "Oakum Press", None, True), shared_with=role_of(ann))
+    ann.execute("DELETE FROM linkorgs.overrides; SELECT linkorgs_refresh('v')")
+    assert pairs(ann)["Zyxel Quorn"] == "Oakum Press"
+    assert ann.execute("SELECT author FROM linkorgs.overrides") == [(role_of(bob),)]
+
+    database.execute(f"REVOKE INSERT ON linkorgs.overrides FROM {role_of(bob)}")
+    with pytest.raises(LinkOrgsError, match="GRANT INSERT ON linkorgs.overrides"):
+        record(bob, one_decision("A", "B", None, True))
+
+
+def test_a_link_made_and_dropped_in_sql_alone(colleagues):
+    ann, _ = colleagues
+    ann.execute(
+        "INSERT INTO linkorgs.links (name, left_table, left_column, right_table, right_column, keep) "
+        "VALUES ('v', 'vendors', 'name', 'firms', 'name', 'every')"
+    )
+    with pytest.raises(LinkOrgsError, match="keep must be"):
+        ann.execute("SELECT linkorgs_refresh('v')")
+    ann.execute("UPDATE linkorgs.links SET keep = 'best'")
+    assert ann.value("SELECT linkorgs_refresh('v')") == "v: scored 5 of 5 left names; 3 matches"
+    assert refresh(ann, "v") == "v: scored 0 of 5 left names; 3 matches"
+    ann.execute("DELETE FROM linkorgs.links")
+    assert not ann.has_table("link_v")
+
+
+def test_a_reader_sees_the_old_rows_until_the_refresh_commits(tables, database_url):
+    add_link(tables)
+    before = pairs(tables)
+    tables.execute("DELETE FROM firms WHERE name LIKE 'Kestrel%'")
+    with open_database(database_url) as reader:
+        reader.execute("SET lock_timeout = '5s'")
+        with tables.job():
+            refresh(tables, "v")
+            assert pairs(reader) == before
+        assert pairs(reader) == pairs(tables) != before

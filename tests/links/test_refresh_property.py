@@ -1,0 +1,139 @@
+"""Any sequence of inserts, deletes, overrides and refreshes ends equal to a full run."""
+
+import os
+import random
+from itertools import product
+
+import pytest
+from jinja2 import FileSystemLoader
+from support.saved_links import (
+    add_link,
+    assert_equals_a_new_link,
+    assert_same_links,
+    decide,
+    insert,
+    joined_rows,
+    saved_rows,
+)
+
+from linkorgs_db import templates
+from linkorgs_db.links.refresh import changed_inputs, refresh
+from linkorgs_db.links.store import read_link
+from linkorgs_db.model.store import active_model
+from linkorgs_db.schema.definitions import apply_definitions
+from linkorgs_db.tables.linker import Linker
+
+ROUNDS = int(os.environ.get("LINKORGS_TEST_ROUNDS", 4))
+SEARCHED_UP_TO = 12
+SMALL_BUDGET = "{% macro within_search_budget(l, r) %}({{ l }} <= " + str(SEARCHED_UP_TO) + "){% endmacro %}"
+STEMS = ["Brightwater", "Brihgtwater", "Kestrel", "Norland", "Nörland"]
+NAMES = [
+    *map(" ".join, product(STEMS, ["Dairy", "Dairies Inc", "Aviation", "Aviation Ltd "])),
+    *["BD", "N/A", "", None, 'O\'Hare \\ "Sons"'],
+]
+COUNTRIES = ["us", "US ", "de", "Österreich", "ÖSTERREICH", None]
+SITES = ["a.example.com", "https://kestrel.aero", "norland.de", None, None]
+
+
+@pytest.fixture
+def small_budget(database, monkeypatch):
+    """Lets a dozen left names cross the budget for the vector search."""
+    get_source = FileSystemLoader.get_source
+
+    def with_small_budget(loader, environment, name):
+        source, *rest = get_source(loader, environment, name)
+        if name == "matching/candidates.sql":
+            source += SMALL_BUDGET
+        return source, *rest
+
+    monkeypatch.setattr(FileSystemLoader, "get_source", with_small_budget)
+    templates._environment.cache_clear()
+    if database.engine == "postgres":
+        with database.job():
+            apply_definitions(database, active_model(database))
+    yield
+    templates._environment.cache_clear()
+
+
+def random_row(chance):
+    return chance.choice(NAMES), chance.choice(COUNTRIES), chance.choice(SITES)
+
+
+def change_something(database, chance):
+    table = chance.choices(["vendors", "firms"], [8, 1])[0]
+    names = [name for (name,) in database.execute(f"SELECT name FROM {table} WHERE name <> '' ORDER BY name")]
+    name, other = chance.choice(names or ["BD"]), chance.choice(NAMES) or "N/A"
+    match chance.choice(["insert", "insert", "delete", "update", "decide", "decide", "undo"]):
+        case "insert":
+            insert(database, table, *(random_row(chance) for _ in range(chance.randint(1, 3))))
+        case "delete":
+            database.execute(f"DELETE FROM {table} WHERE name IN ($1, $2)", [name, other])
+        case "update":
+            column = chance.randrange(3)
+            update = f"UPDATE {table} SET {['name', 'country', 'site'][column]} = $1 WHERE name = $2"
+            database.execute(update, [random_row(chance)[column], name])
+        case "decide":
+            linked = [row[:2] for row in saved_rows(database)]
+            pair = chance.choice([*linked, *[(name, other), (other, name)] * 4])
+            decide(database, *pair, chance.random() < 0.5, chance.choice([None, None, "US"]))
+        case "undo":
+            database.execute("DELETE FROM linkorgs.overrides WHERE left_name <= $1", [name])
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"keep": "best"},
+        {"keep": "all", "block": "country", "sources": ("sec",)},
+        {"keep": "one-to-one", "block": "country", "url": "site"},
+    ],
+    ids=lambda options: options["keep"],
+)
+def test_any_sequence_equals_a_full_run(database, small_budget, options):
+    chance = random.Random(options["keep"])
+    linker = Linker(database)
+    for table in ("vendors", "firms"):
+        insert(database, table, *(random_row(chance) for _ in range(16)))
+    add_link(database, **options)
+    for _ in range(ROUNDS):
+        for _ in range(chance.randint(1, 4)):
+            change_something(database, chance)
+        if database.engine == "postgres" and chance.random() < 0.5:
+            database.execute("SELECT linkorgs_refresh('v')")
+        else:
+            refresh(database, "v", linker=linker)
+        assert_same_links(saved_rows(database), joined_rows(database, linker=linker))
+        assert changed_inputs(database, read_link(database, "v")) == ""
+    assert_equals_a_new_link(database)
+
+
+def test_crossing_the_search_budget_either_way(database, small_budget):
+    def searched_after_refresh():
+        in_sql = database.engine == "postgres"
+        summary = database.value("SELECT linkorgs_refresh('v')") if in_sql else refresh(database, "v")
+        return database.value("SELECT searched FROM linkorgs.links"), summary.split(" of ")[0]
+
+    insert(database, "firms", *NAMES)
+    insert(database, "vendors", "N/A", *(f"Krestel {number}" for number in range(SEARCHED_UP_TO)))
+    add_link(database)
+    insert(database, "vendors", "unknown")
+    assert searched_after_refresh() == (True, "v: scored 1")
+    insert(database, "vendors", "Norland")
+    assert searched_after_refresh() == (False, f"v: scored {SEARCHED_UP_TO + 3}")
+    database.execute("DELETE FROM vendors WHERE name = 'Krestel 0'")
+    assert searched_after_refresh() == (True, f"v: scored {SEARCHED_UP_TO + 2}")
+    assert_equals_a_new_link(database)
+
+
+def test_new_names_are_scored_against_stored_keys(database, small_budget, monkeypatch):
+    insert(
+        database, "firms", *((name, country, SITES[1]) for name, country in product(NAMES[::2], ["us", "de"]))
+    )
+    insert(database, "vendors", *NAMES)
+    add_link(database, block="country", url="site")
+    insert(database, "vendors", ("KESTREL AVIATION", "US"), ("Oakum Press", None, SITES[1]), "Zyxel")
+    decide(database, "Zyxel", "Norland Dairy", True)
+    expected = joined_rows(database)
+    monkeypatch.setattr("linkorgs_db.embedded.combined.score", None)
+    assert "scored 4 of" in refresh(database, "v")
+    assert_same_links(saved_rows(database), expected)
