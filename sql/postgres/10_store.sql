@@ -31,13 +31,15 @@ CREATE TABLE linkorgs.stored_keys (key bigint NOT NULL, id bigint NOT NULL, colu
 CREATE INDEX stored_keys_key ON linkorgs.stored_keys (column_id, key);
 ALTER TABLE linkorgs.stored_keys ENABLE ROW LEVEL SECURITY;
 CREATE POLICY own ON linkorgs.stored_keys USING (column_id IN (SELECT column_id FROM linkorgs.prepared_columns));
+
+-- The policies decide: a role reaches only the rows of the prepared columns that it holds.
+GRANT SELECT, INSERT, UPDATE, DELETE ON linkorgs.stored_profiles, linkorgs.stored_keys TO PUBLIC;
 {% endset %}
 
 DO $body$
 DECLARE
     tables constant text := $tables${{ tables }}$tables$;
     recipe constant text := 'Cache, for model {{ model_version }} and SQL ' || md5(tables);
-    granted record;
 BEGIN
     IF obj_description(to_regclass('linkorgs.stored_profiles'), 'pg_class') = recipe THEN
         RETURN;
@@ -47,12 +49,5 @@ BEGIN
     UPDATE linkorgs.prepared_columns SET directory_version = NULL;
     EXECUTE tables;
     EXECUTE format('COMMENT ON TABLE linkorgs.stored_profiles IS %L', recipe);
-    -- Grants go with a dropped table, so these take those of prepared_columns.
-    FOR granted IN
-        SELECT privilege_type, CASE WHEN grantee = 0 THEN 'PUBLIC' ELSE grantee::regrole::text END AS role
-        FROM pg_class, aclexplode(relacl) WHERE oid = 'linkorgs.prepared_columns'::regclass
-    LOOP
-        EXECUTE format('GRANT %s ON linkorgs.stored_profiles, linkorgs.stored_keys TO %s', granted.privilege_type, granted.role);
-    END LOOP;
 END
 $body$;

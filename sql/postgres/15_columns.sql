@@ -103,14 +103,16 @@ BEGIN
 END
 $body$;
 
--- The file that holds all of a table's rows, which changes when it is made anew. NULL where no one file does.
+-- The file that holds all of a table's rows, which changes when it is made anew.
+-- NULL where the places of rows tell nothing.
 CREATE OR REPLACE FUNCTION linkorgs.file_node(relation regclass) RETURNS oid
 LANGUAGE plpgsql STABLE AS $body$
 BEGIN
     RETURN (
         SELECT pg_relation_filenode(oid) FROM pg_catalog.pg_class
-        -- A grant on some columns does not cover ctid.
-        WHERE oid = relation AND relkind IN ('r', 'm') AND NOT relhassubclass AND has_table_privilege(oid, 'SELECT')
+        WHERE oid = relation AND relkind IN ('r', 'm') AND NOT relhassubclass
+            -- A grant on some columns does not cover ctid, and a policy can show a row that has not moved.
+            AND has_table_privilege(oid, 'SELECT') AND NOT row_security_active(oid)
     );
 END
 $body$;

@@ -49,10 +49,9 @@ BEGIN
 END
 $body$;
 
-CREATE OR REPLACE FUNCTION {{ function_schema }}.linkorgs_search(
-    wanted text, source_table text, source_column text, max_results integer DEFAULT 5
-) RETURNS TABLE (name text, probability float8, reason text)
-LANGUAGE plpgsql STABLE STRICT ROWS 5 AS $body$
+CREATE OR REPLACE FUNCTION linkorgs.search_column(wanted text, source_table text, source_column text, max_results integer)
+RETURNS TABLE (name text, probability float8, reason text)
+LANGUAGE plpgsql STABLE STRICT AS $body$
 DECLARE
     relation regclass := linkorgs.find_table(source_table);
     name_column text := linkorgs.find_column(relation, source_column);
@@ -97,4 +96,12 @@ BEGIN
     ORDER BY scored.probability DESC, found.name = wanted COLLATE "C" DESC, found.name
     LIMIT max_results;
 END
+$body$;
+
+-- PL/pgSQL does not let an argument and a result share a name.
+CREATE OR REPLACE FUNCTION {{ function_schema }}.linkorgs_search(
+    name text, source_table text, source_column text, max_results integer DEFAULT 5
+) RETURNS TABLE (name text, probability float8, reason text)
+LANGUAGE sql STABLE STRICT ROWS 5 AS $body$
+    SELECT * FROM linkorgs.search_column($1, $2, $3, $4)
 $body$;

@@ -39,4 +39,6 @@ CREATE POLICY own ON linkorgs.embeddings USING ({{ held }});
 CREATE POLICY directory ON linkorgs.embeddings FOR SELECT USING (stored_by IS NULL);
 ALTER TABLE linkorgs.prepared_columns ENABLE ROW LEVEL SECURITY;
 CREATE POLICY own ON linkorgs.prepared_columns USING ({{ held }});
+-- INSERT is the one privilege left to grant, to a role that may store profiles.
+GRANT SELECT, UPDATE, DELETE ON linkorgs.prepared_columns TO PUBLIC;
 {% endif %}
