@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -83,6 +84,7 @@ def _similar_sounds(
             yield np.full(len(columns), row), np.array(columns)
 
 
+@lru_cache(maxsize=1 << 18)
 def _soundex(text: str) -> str:
     """A text without Latin letters is its own code, or all such texts would sound alike."""
     letters = re.sub("[^a-z]", "", text)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from linkorgs_db.udfs.searches import Found, Indices
 
-# A member that more than one set in this many holds gets a row of bytes, which adds faster than a list of places.
+# A member held by more than one set in this many gets a row of bytes, which adds faster than a list.
 _COMMON = 64
 # Sets indexed at a time, so that a search's counters stay in the processor's cache.
 _INDEXED = 65_536
@@ -21,7 +21,7 @@ def set_sizes(sets: pa.ListArray) -> Indices:
 
 
 def overlapping(queries: pa.ListArray, others: pa.ListArray, needed: pa.Table) -> Iterator[Found]:
-    """The pairs that share as many members as `needed` (left_size, right_size, needed) asks of their sizes."""
+    """The pairs that share as many members as `needed` (left_size, right_size, needed) asks."""
     query_sizes, other_sizes = set_sizes(queries), set_sizes(others)
     by_size = np.full((query_sizes.max() + 1, other_sizes.max() + 1), _NEVER, np.int16)
     by_size[needed["left_size"].to_numpy(), needed["right_size"].to_numpy()] = needed["needed"].to_numpy()

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 Indices: TypeAlias = NDArray[np.integer]
 Found: TypeAlias = tuple[Indices, Indices, NDArray[Any]]
-"""Some of a search's pairs: their rows among the queries, their rows among the others, and a value for each."""
+"""Some of a search's pairs: their rows among the queries and among the others, and a value for each."""
 
 # One tile of a matrix of comparisons.
 _TILE_ROWS, _TILE_COLUMNS = 512, 8192

@@ -29,7 +29,7 @@ class _Points:
 
 
 def pairs_within(space: Space, left: pa.Table, right: pa.Table, cut_off: float) -> pa.Table:
-    """Rows of (left_id, right_id, distance), some just beyond the cut-off, for rows of (id, name, plain, block)."""
+    """Rows of (left_id, right_id, distance), a few past the cut-off. Sides have (id, name, plain, block)."""
     if len(left) > len(right):
         found = pairs_within(space, right, left, cut_off)
         return found.rename_columns(["right_id", "left_id", "distance"]).select(_FOUND.names)
@@ -83,7 +83,7 @@ def _with_block_numbers(left: pa.Table, right: pa.Table) -> tuple[pa.Table, pa.T
 
 
 def _block_pairs(left: Indices, right: Indices) -> Iterator[tuple[Indices, Indices]]:
-    """Rows and columns that cover, once each, the pairs whose blocks agree. A blank agrees with everything."""
+    """Rows and columns that cover, once each, the pairs whose blocks agree. A blank agrees with all."""
     lefts, rights = _rows_by_block(left), _rows_by_block(right)
     nothing = np.empty(0, np.int64)
     parts = [(lefts.pop(0, nothing), np.arange(len(right))), (np.flatnonzero(left), rights.pop(0, nothing))]

@@ -1,4 +1,4 @@
-"""The three kinds of distance that the papers' algorithms use, each with its search. The formulas are SQL's."""
+"""The three kinds of distance of the papers' algorithms, each with its search. The formulas are SQL's."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator

@@ -1,4 +1,5 @@
-{#- The direct matches and the cut-offs. `options` holds a SQL expression for each of a join's options.
+{#- The direct matches and the cut-offs. `options` holds a SQL expression for each of a join's options, and the
+    model's `settings`.
 
     An engine supplies two things between these steps, both as rows of (left_id, right_id, distance):
     a search for every pair within a cut-off, and the distances of given pairs. -#}
@@ -70,7 +71,7 @@ SELECT left_id, right_id FROM (SELECT DISTINCT draw, left_id, right_id FROM ({{ 
 {% set expected = "(wanted / greatest(pairs, 1) * sampled)" %}
 {% call primitives.step("radius") %}
 SELECT CASE WHEN {{ options.matches_per_name }} IS NULL
-    THEN coalesce({{ options.max_distance }}, {{ scale(options.measure, CUT_OFF) }})
+    THEN coalesce({{ options.max_distance }}, {{ scale(options, CUT_OFF) }})
     ELSE coalesce({{ _ranked("sample_distances", "%s + 5 * sqrt(%s) + 10" % (expected, expected)) }}, {{ UNBOUNDED }})
 END AS radius
 {% endcall %}
@@ -82,7 +83,7 @@ END AS radius
 
 {% call primitives.step("cut_offs") %}
 -- Unless the user says otherwise, no route through the directory is longer than the direct cut-off.
-SELECT direct, coalesce({{ options.max_network_distance }}, least({{ scale(options.measure, NETWORK_CUT_OFF) }}, direct / {{ DETOUR }})) AS network
+SELECT direct, coalesce({{ options.max_network_distance }}, least({{ scale(options, NETWORK_CUT_OFF) }}, direct / {{ DETOUR }})) AS network
 FROM (
     SELECT CASE WHEN {{ options.matches_per_name }} IS NULL THEN radius ELSE coalesce({{ _ranked("allowed", "wanted") }}, radius) END AS direct
     FROM radius

@@ -6,6 +6,7 @@
 {% import "papers/links.sql" as links %}
 {% import "papers/network.sql" as network %}
 {% set options = {
+    "settings": settings,
     "measure": measure | literal,
     "max_distance": number(given.max_distance),
     "max_network_distance": number(given.max_network_distance),
@@ -59,7 +60,7 @@ FROM route_count
 {{ links.unmeasured() }}
 
 {% elif stage == "links" %}
-{{ links.weighed(options, settings) }}
+{{ links.weighed(options) }}
 {{ links.links(given.keep) }}
 {{ links.named_links() }}
 {% endif %}

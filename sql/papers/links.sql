@@ -13,7 +13,7 @@ SELECT left_id, right_id FROM direct
 {% endmacro %}
 
 {#- Defines `weighed`, every link that `keep` chooses among, from `other_distances` of the `unmeasured`. -#}
-{% macro weighed(options, settings) %}
+{% macro weighed(options) %}
 {% call primitives.step("united") %}
 SELECT left_id, right_id, min(direct) AS direct, min(route) AS route, bool_or(is_direct) AS is_direct
 FROM (
@@ -26,7 +26,7 @@ GROUP BY left_id, right_id
 {% endcall %}
 
 {% call primitives.step("weighed") %}
-SELECT *, {{ probability(options.measure, "distance", settings) }} AS probability
+SELECT *, {{ probability(options, "distance") }} AS probability
 FROM (
     SELECT u.left_id, u.block, u.right_id, u.right_block, coalesce(r.plain, '') AS right_plain, u.direct,
         {{ primitives.rounded("least(u.direct, u.route)", 12) }} AS distance,

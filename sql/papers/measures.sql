@@ -1,29 +1,34 @@
-{#- The distances, and what each is worth. Every argument is a SQL expression. -#}
+{#- The distances, and what each is worth. -#}
 {% from "matching/probability.sql" import sigmoid %}
 
 {#- For each measure: the default cut-offs between names and into the directory, and the intercept and slope
-    of the distance-to-probability map. benchmarks/distance_scales.py fits them. -#}
+    of the distance-to-probability map. benchmarks/distance_scales.py fits the maps, and the direct cut-offs of
+    the fractional measures. Counts of edits keep low cut-offs, since any two short names are a few edits apart. -#}
 {% set SCALES = {
-    "jaccard": (0.45, 0.1, 4, -9),
-    "cosine": (0.3, 0.05, 4, -13),
-    "qgram": (8, 1, 3, -0.4),
-    "lv": (4, 0, 3, -0.6),
-    "osa": (4, 0, 3, -0.6),
-    "dl": (4, 0, 3, -0.6),
-    "lcs": (6, 1, 3, -0.4),
-    "hamming": (2, 0, 3, -1),
-    "jw": (0.15, 0.03, 4, -25),
-    "winkler": (0.1, 0.02, 4, -40),
-    "soundex": (0, 0, -1, -5),
-    "embedding": (0.75, 0.3, 6, -8),
+    "jaccard": (0.5, 0.1, 3.06, -7.02),
+    "cosine": (0.3, 0.05, 2.52, -8.61),
+    "qgram": (4, 1, 1.43, -0.16),
+    "lv": (2, 0, 1.24, -0.27),
+    "osa": (2, 0, 1.23, -0.27),
+    "dl": (2, 0, 1.23, -0.27),
+    "lcs": (4, 1, 1.87, -0.27),
+    "hamming": (2, 0, 1.71, -1.01),
+    "jw": (0.2, 0.03, 2.88, -16.07),
+    "winkler": (0.14, 0.02, 2.3, -16.46),
+    "soundex": (0, 0, -0.72, -5),
+    "embedding": (0.85, 0.3, 4.52, -5.79),
 } %}
 {% set CUT_OFF, NETWORK_CUT_OFF, INTERCEPT, SLOPE = range(4) %}
 
 {#- A cut-off that admits every pair. -#}
 {% set UNBOUNDED = "CAST(1e9 AS float8)" %}
 
-{% macro scale(measure, part) -%}
-CAST(CASE {{ measure }}{% for name, parts in SCALES.items() %} WHEN '{{ name }}' THEN {{ parts[part] }}{% endfor %} END AS float8)
+{#- One `part` of the scale of `options.measure`. A heavy encoder brings its own map, and is cut at even odds. -#}
+{% macro scale(options, part) -%}
+{% set own = options.settings.get("heavy_encoder", {}).get("distance_map") %}
+{% set even = [-own.intercept / own.slope, 0] | max if own and own.slope < 0 else 0 %}
+{% set scales = dict(SCALES, embedding=(even, even / 3, own.intercept, own.slope)) if own else SCALES %}
+CAST(CASE {{ options.measure }}{% for name, parts in scales.items() %} WHEN '{{ name }}' THEN {{ parts[part] }}{% endfor %} END AS float8)
 {%- endmacro %}
 
 {#- Cut-offs are inclusive, whichever way their last binary digit fell. -#}
@@ -59,12 +64,8 @@ WHERE needed <= least(left_size, right_size)
 {#- No pair below this cosine is within the cut-off. -#}
 {% macro least_cosine(cut_off) %}(1 - power({{ loosened(cut_off) }}, 2) / 2 - 1e-5){% endmacro %}
 
-{#- The distance-to-probability map, p = sigmoid(β₀ + β₁d). A heavy encoder brings its own coefficients. -#}
-{% macro probability(measure, distance, settings) -%}
-{% set log_odds = "%s + %s * %s" % (scale(measure, INTERCEPT), scale(measure, SLOPE), distance) %}
-{% if settings.heavy_encoder is defined and settings.heavy_encoder.distance_map is defined %}
-{% set own = settings.heavy_encoder.distance_map %}
-{% set log_odds = "CASE WHEN %s = 'embedding' THEN %s + %s * %s ELSE %s END" % (measure, own.intercept, own.slope, distance, log_odds) %}
-{% endif %}
+{#- The distance-to-probability map, p = sigmoid(β₀ + β₁d). -#}
+{% macro probability(options, distance) -%}
+{% set log_odds = "%s + %s * %s" % (scale(options, INTERCEPT), scale(options, SLOPE), distance) %}
 CASE WHEN {{ distance }} IS NULL THEN 0 ELSE {{ primitives.rounded(sigmoid(log_odds), 6) }} END
 {%- endmacro %}

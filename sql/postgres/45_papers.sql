@@ -135,7 +135,7 @@ BEGIN
     RETURN QUERY EXECUTE statement || {% call(embedded) by_choice(embedded=either) %}
         {{ links.unmeasured() }}
         other_distances AS ({{ (by_vectors if embedded else by_grams).distances("unmeasured", "left_texts", "right_texts", options) }}),
-        {{ links.weighed(options, settings) }}
+        {{ links.weighed(options) }}
     {% endcall %}
     || {% call(keep) by_choice(keep=known.CHOICES.keep) %}
         {{ links.links(keep) }}
