@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 
 from linkorgs_db import sql
 
@@ -27,6 +27,8 @@ def _environment(engine: Engine, vector_schema: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        # Compiling the matching templates takes longer than a small join.
+        bytecode_cache=FileSystemBytecodeCache(pattern="linkorgs-%s.cache"),
     )
     environment.filters.update(identifier=quote_identifier, literal=quote_literal)
     environment.globals.update(engine=engine, vector_schema=quote_identifier(vector_schema))

@@ -52,12 +52,12 @@ def _similar_spellings(
     queries: NDArray[Any], others: NDArray[Any], measure: str, cut_off: float
 ) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
     if measure in ("jw", "winkler"):
-        scorer, bound, length_gap, cells = _SCORERS[measure], min(cut_off + 1e-6, 1), np.inf, np.float32
+        scorer, bound, length_gap, cells = _SCORERS[measure], min(cut_off + 1e-6, 1), np.inf, "float32"
     else:
         edits = int(min(cut_off + 1e-6, 1e6))
         # Each edit is at most a deletion and an insertion, and these are much faster to count.
         scorer, bound = (Indel.distance, 2 * edits) if measure == "dl" else (_SCORERS[measure], edits)
-        length_gap, cells = 0 if measure == "hamming" else edits, np.int32
+        length_gap, cells = 0 if measure == "hamming" else edits, "int32"
     query_lengths, other_lengths = _lengths(queries), _lengths(others)
     query_order, other_order = np.argsort(query_lengths), np.argsort(other_lengths)
     for row_tile, column_tile in tiles(len(queries), len(others)):
@@ -66,7 +66,7 @@ def _similar_spellings(
         columns = columns[(other_lengths[columns] >= shortest) & (other_lengths[columns] <= longest)]
         if len(columns):
             tile = process.cdist(
-                queries[rows], others[columns], scorer=scorer, score_cutoff=bound, dtype=cells
+                queries[rows], others[columns], scorer=scorer, score_cutoff=bound, dtype=np.dtype(cells)
             )
             found_rows, found_columns = marked(tile <= bound)
             yield rows[found_rows], columns[found_columns]

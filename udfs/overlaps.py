@@ -20,11 +20,16 @@ def set_sizes(sets: pa.ListArray) -> Indices:
     return np.diff(sets.offsets.to_numpy())
 
 
-def overlapping(queries: pa.ListArray, others: pa.ListArray, needed: pa.Table) -> Iterator[Found]:
-    """The pairs that share as many members as `needed` (left_size, right_size, needed) asks."""
-    query_sizes, other_sizes = set_sizes(queries), set_sizes(others)
-    by_size = np.full((query_sizes.max() + 1, other_sizes.max() + 1), _NEVER, np.int16)
+def thresholds_by_size(needed: pa.Table, largest_query: int, largest_other: int) -> NDArray[np.int16]:
+    """Rows of (left_size, right_size, needed) as a matrix. Sizes without a row never match."""
+    by_size = np.full((largest_query + 1, largest_other + 1), _NEVER, np.int16)
     by_size[needed["left_size"].to_numpy(), needed["right_size"].to_numpy()] = needed["needed"].to_numpy()
+    return by_size
+
+
+def overlapping(queries: pa.ListArray, others: pa.ListArray, by_size: NDArray[np.int16]) -> Iterator[Found]:
+    """The pairs that share as many members as `by_size` asks of their sizes."""
+    query_sizes, other_sizes = set_sizes(queries), set_sizes(others)
     members = queries.flatten().dictionary_encode()
     members_of = np.split(members.indices.to_numpy(), np.cumsum(query_sizes)[:-1])
     order = np.argsort(other_sizes, kind="stable")

@@ -92,11 +92,19 @@ class VectorStore:
                 rows.append(start + each[allowed])
                 columns.append(best[allowed])
                 scores[each, best] = -np.inf
-        left, right = asked.take(np.concatenate(rows)), known.take(np.concatenate(columns))
-        found = pa.StructArray.from_arrays(
-            [left.field("id"), left.field("block"), right.field("id")], ["left_id", "block", "right_id"]
-        )
-        return pa.ListArray.from_arrays([0, len(found)], found)
+        return _found(asked, rows, known, columns)
+
+    def within(self, queries: pa.ChunkedArray, others: pa.ChunkedArray, cosine: pa.ChunkedArray) -> pa.Array:
+        """Like `nearest`, but every pair with at least that cosine, whatever its blocks."""
+        asked, known = queries[0].values, others[0].values
+        asked_vectors, known_vectors = (self.unit_vectors(side.field("vector")) for side in (asked, known))
+        rows, columns = [], []
+        step = max(64, _SEARCH_CELLS // len(known))
+        for start in range(0, len(asked), step):
+            cells = np.flatnonzero(asked_vectors[start : start + step] @ known_vectors.T >= cosine[0].as_py())
+            rows.append(start + cells // len(known))
+            columns.append(cells % len(known))
+        return _found(asked, rows, known, columns)
 
     def _positions(self, numbers: pa.Array | pa.ChunkedArray) -> NDArray[np.int32]:
         positions: NDArray[np.int32] = np.asarray(numbers) - len(self._grams)
@@ -117,3 +125,13 @@ class VectorStore:
             start, self._count = self._count, self._count + len(vectors)
             self._sums[start : self._count], self._lengths[start : self._count] = vectors, lengths
         return np.arange(len(vectors), dtype=np.int32) + np.int32(start + len(self._grams))
+
+
+def _found(
+    asked: pa.Array, rows: list[NDArray[np.intp]], known: pa.Array, columns: list[NDArray[np.intp]]
+) -> pa.Array:
+    left, right = asked.take(np.concatenate(rows)), known.take(np.concatenate(columns))
+    found = pa.StructArray.from_arrays(
+        [left.field("id"), left.field("block"), right.field("id")], ["left_id", "block", "right_id"]
+    )
+    return pa.ListArray.from_arrays([0, len(found)], found)

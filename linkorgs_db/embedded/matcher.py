@@ -2,14 +2,17 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
 from linkorgs_db.embedded import combined, papers, spaces
+from linkorgs_db.embedded.heavy import HeavyVectors, KnownVectors
+from linkorgs_db.embedded.pair_cache import PairCache
 from linkorgs_db.embedded.workspace import DirectoryTable, Workspace
+from linkorgs_db.limits import check_names
 from linkorgs_db.model.files import Model
 from linkorgs_db.options import GRAM_MEASURES, JoinOptions
 
@@ -26,22 +29,29 @@ class Matcher:
         *,
         threads: int | None = None,
         memory_limit: str | None = None,
+        known_vectors: KnownVectors | None = None,
     ) -> None:
         self.model = model
         self._directory_table, self._threads, self._memory_limit = directory_table, threads, memory_limit
         self._lock = threading.RLock()
+        self._heavy = HeavyVectors(model, known_vectors) if "heavy_encoder" in model.settings else None
         self._depth = 0
+        # `probabilities` for a query that asks a batch at a time. A heavy encoder can relate any pair.
+        self.pair_cache = PairCache(self.probabilities, None if self._heavy else self._related_pairs)
 
     @cached_property
     def _workspace(self) -> Workspace:
-        return Workspace(
+        workspace = Workspace(
             self.model, self._directory_table, threads=self._threads, memory_limit=self._memory_limit
         )
+        if self._heavy:
+            self._heavy.register_in(workspace)
+        return workspace
 
     @contextmanager
     def workspace(self) -> Iterator[Workspace]:
         """The workspace, for this thread alone. What is put in it is dropped when its outermost use ends."""
-        with self._lock:
+        with self._lock, self._heavy.in_use() if self._heavy else nullcontext():
             self._depth += 1
             try:
                 yield self._workspace
@@ -54,6 +64,8 @@ class Matcher:
         self, left: pa.Table, right: pa.Table, options: JoinOptions, overrides: pa.Table | None = None
     ) -> pa.Table:
         """Link two tables of `name`, and optionally `block` and `url`, as `linkorgs_join` does."""
+        check_names(left["name"], lambda row: f"the left table, row {row + 1}")
+        check_names(right["name"], lambda row: f"the right table, row {row + 1}")
         with self.workspace() as workspace:
             if options.algorithm == "combined":
                 return combined.join(workspace, left, right, options, overrides)
@@ -91,16 +103,22 @@ class Matcher:
         return self._about_names(names, "resolutions")
 
     def embed(self, names: Texts) -> pa.Array:
-        """Unit vectors of the n-gram encoder. A blank or a placeholder has none."""
+        """Unit vectors of the active encoder. A blank or a placeholder has none."""
         with self.workspace() as workspace:
             workspace.put("given", _numbered(name=names))
             rows = workspace.run("embedded/names.sql", result="vector")["result"].combine_chunks()
-            vectors = workspace.vectors.unit_vectors(rows.drop_null())
+            vectors = (self._heavy or workspace.vectors).unit_vectors(rows.drop_null())
         offsets = np.concatenate([[0], np.cumsum(np.asarray(rows.is_valid()))]) * vectors.shape[1]
         return pa.ListArray.from_arrays(offsets.astype(np.int32), vectors.ravel(), mask=rows.is_null())
 
     def interrupt(self) -> None:
         self._workspace.interrupt()
+
+    def _related_pairs(self, left: Texts, right: Texts) -> pa.Table:
+        with self.workspace() as workspace:
+            workspace.put("left_given", _numbered(name=left))
+            workspace.put("right_given", _numbered(name=right))
+            return workspace.run("embedded/related_pairs.sql")
 
     def _about_pairs(self, a: Texts, b: Texts, result: str) -> pa.Table:
         with self.workspace() as workspace:
@@ -115,4 +133,6 @@ class Matcher:
 
 def _numbered(**columns: Texts) -> pa.Table:
     rows = pa.table({name: texts.cast(pa.string()) for name, texts in columns.items()})
+    for texts in rows.columns:
+        check_names(texts, lambda row: "a name")
     return rows.append_column("position", pa.array(np.arange(len(rows))))

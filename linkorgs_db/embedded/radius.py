@@ -50,10 +50,10 @@ def pairs_within(space: Space, left: pa.Table, right: pa.Table, cut_off: float) 
 
 
 def _search(space: Space, queries: _Points, others: _Points, cut_off: float, room: int) -> pa.Table:
-    pieces = []
+    search, pieces = space.searcher(queries.points, others.points, cut_off), []
     for rows, columns in _block_pairs(queries.blocks, others.blocks):
-        for found_rows, found_columns, values in space.search(
-            queries.points.take(rows), others.points.take(columns), cut_off
+        for found_rows, found_columns, values in search(
+            queries.points.take(rows), others.points.take(columns)
         ):
             pieces.append((rows[found_rows], columns[found_columns], values))
             room -= len(values)

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from linkorgs_db.embedded.workspace import Workspace
 from linkorgs_db.options import BY_EMBEDDING, DEFAULT_MEASURE, DEFAULT_Q, GRAM_MEASURES, JoinOptions
-from linkorgs_db.udfs.overlaps import overlapping, set_sizes
+from linkorgs_db.udfs.overlaps import overlapping, set_sizes, thresholds_by_size
 from linkorgs_db.udfs.searches import Found, Indices, cosines, similar_vectors
 
 Column: TypeAlias = pa.Array | pa.ChunkedArray
 Embed: TypeAlias = Callable[[Column], pa.Array]
+Search: TypeAlias = Callable[[pa.Array, pa.Array], Iterator[Found]]
 
 # Pairs measured at a time, which bounds the vectors and q-grams held for them.
 _PAIRS = 100_000
@@ -33,8 +34,8 @@ class Space(ABC):
         """For rows of (name, plain). NULL where a name has no point."""
 
     @abstractmethod
-    def search(self, queries: pa.Array, others: pa.Array, cut_off: float) -> Iterator[Found]:
-        """Every pair of points within the cut-off, and perhaps a few beyond it."""
+    def searcher(self, queries: pa.Array, others: pa.Array, cut_off: float) -> Search:
+        """A search among any of these points, for every pair within the cut-off and perhaps a few beyond."""
 
     @abstractmethod
     def _compare(self, a: Column, b: Column) -> dict[str, Column]:
@@ -74,10 +75,12 @@ class GramSpace(Space):
     def points(self, texts: pa.Table) -> Column:
         return self._about("gram_sets", {"plain": texts["plain"]})["grams"]
 
-    def search(self, queries: pa.Array, others: pa.Array, cut_off: float) -> Iterator[Found]:
+    def searcher(self, queries: pa.Array, others: pa.Array, cut_off: float) -> Search:
         for side, sets in (("left", queries), ("right", others)):
             self.workspace.put(f"{side}_sizes", pa.table({"size": np.unique(set_sizes(sets))}))
-        return overlapping(queries, others, self._run("needed_overlaps", cut_off=cut_off))
+        needed = self._run("needed_overlaps", cut_off=cut_off)
+        by_size = thresholds_by_size(needed, set_sizes(queries).max(), set_sizes(others).max())
+        return lambda a, b: overlapping(a, b, by_size)
 
     def _compare(self, a: Column, b: Column) -> dict[str, Column]:
         overlaps = self._about("overlaps", {"a": a, "b": b})
@@ -93,10 +96,10 @@ class EditSpace(Space):
     def points(self, texts: pa.Table) -> Column:
         return texts["plain"]
 
-    def search(self, queries: pa.Array, others: pa.Array, cut_off: float) -> Iterator[Found]:
+    def searcher(self, queries: pa.Array, others: pa.Array, cut_off: float) -> Search:
         from linkorgs_db.udfs.distances import near_texts
 
-        return near_texts(queries.to_pylist(), others.to_pylist(), self.measure, cut_off)
+        return lambda a, b: near_texts(a.to_pylist(), b.to_pylist(), self.measure, cut_off)
 
     def _compare(self, a: Column, b: Column) -> dict[str, Column]:
         from linkorgs_db.udfs.distances import edit_distances
@@ -114,9 +117,9 @@ class EmbeddingSpace(Space):
     def points(self, texts: pa.Table) -> Column:
         return self._vectors(texts["name"])
 
-    def search(self, queries: pa.Array, others: pa.Array, cut_off: float) -> Iterator[Found]:
+    def searcher(self, queries: pa.Array, others: pa.Array, cut_off: float) -> Search:
         least = self._run("least_cosine", cut_off=cut_off)["least_cosine"][0].as_py()
-        return similar_vectors(_matrix(queries), _matrix(others), least)
+        return lambda a, b: similar_vectors(_matrix(a), _matrix(b), least)
 
     def _compare(self, a: Column, b: Column) -> dict[str, Column]:
         a, b = self._vectors(a), self._vectors(b)

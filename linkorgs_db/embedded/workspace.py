@@ -21,7 +21,8 @@ from linkorgs_db.udfs.vectors import VectorStore
 DirectoryTable = Callable[[str], pa.Table]
 
 _TABLE_REFERENCE = re.compile(r"\blinkorgs\.(\w+)")
-_SEARCHED = "STRUCT(id BIGINT, block VARCHAR, vector INTEGER)[]"
+FOUND = "STRUCT(left_id BIGINT, block VARCHAR, right_id BIGINT)[]"
+SEARCHED = "STRUCT(id BIGINT, block VARCHAR, vector INTEGER)[]"
 
 
 class Workspace:
@@ -69,7 +70,9 @@ class Workspace:
         # DuckDB keeps no reference to the callable, and crashes if it is collected.
         self._primitives.append(guarded)
         types = [duckdb.sqltype(parameter) for parameter in parameters]
-        self._database.create_function(f"linkorgs_{name}", guarded, types, duckdb.sqltype(result), type="arrow")
+        self._database.create_function(
+            f"linkorgs_{name}", guarded, types, duckdb.sqltype(result), type="arrow"
+        )
 
     def put(self, name: str, rows: pa.Table) -> None:
         """Copy `rows` into the table `name`."""
@@ -124,9 +127,10 @@ class Workspace:
         self.register(
             "nearest",
             self.vectors.nearest,
-            [_SEARCHED, _SEARCHED, "INTEGER"],
-            "STRUCT(left_id BIGINT, block VARCHAR, right_id BIGINT)[]",
+            [SEARCHED, SEARCHED, "INTEGER"],
+            FOUND,
         )
+        self.register("within", self.vectors.within, [SEARCHED, SEARCHED, "DOUBLE"], FOUND)
         networks = Networks(self.model.settings.get("networks", {}))
         self.register("network", networks.evaluate, ["VARCHAR", "DOUBLE[]"], "DOUBLE")
 

@@ -21,6 +21,7 @@ def matcher_for(
     """A matcher on this database's model and directory, or on the bundled ones if it has none."""
     from linkorgs_db.directory import bundled
     from linkorgs_db.embedded.matcher import Matcher
+    from linkorgs_db.encoders.embedded_names import stored_vectors
     from linkorgs_db.model.files import Model
     from linkorgs_db.model.store import active_model
     from linkorgs_db.schema.state import read_state
@@ -36,6 +37,7 @@ def matcher_for(
                 raise LinkOrgsError("another job changed the model or the directory just now; run this again")
             return table
 
-    matcher = Matcher(model, directory_table, threads=threads, memory_limit=memory_limit)
+    known = stored_vectors(database, model) if database else None
+    matcher = Matcher(model, directory_table, threads=threads, memory_limit=memory_limit, known_vectors=known)
     stop_on_interrupt(matcher)
     return matcher

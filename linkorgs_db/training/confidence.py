@@ -21,7 +21,9 @@ def fit_confidence(
     tables, weights = [], []
     for observed, weight in joins:
         assert observed.scores is not None and isinstance(observed.task, JoinTask)
-        scores = observed.scores.append_column("evidence", pa.array(network.log_odds(observed.signals)))
+        scores = observed.scores.append_column(
+            "evidence", pa.array(network.log_odds(observed.signals) + observed.context)
+        )
         for share, variant_weight in _THINNINGS.items():
             workspace.put("all_scores", scores.filter(scores["right_id"].to_numpy() % 1000 >= 1000 * share))
             terms = workspace.run("training/confidence_terms.sql", left_count=len(observed.task.left))

@@ -1,7 +1,6 @@
 """Read a corpus folder: alias files in bundle/ and training/, and gleif_names.parquet."""
 
 import random
-import zlib
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,18 +9,35 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.training.held_out import is_held_out
 
 # Tickers, acronyms and former names say nothing about spelling, so they would only blur the encoder.
 _UNSPELLED_KINDS = {"ticker", "acronym", "former"}
-_HELD_OUT_PERCENT = 8
+
+
+Groups = list[list[str]]
+
+
+@dataclass(frozen=True)
+class Source:
+    """Organizations as lists of their names. No encoder sees `held_out`, so the mix may learn from it."""
+
+    name: str
+    seen: Groups
+    held_out: Groups
+    is_bundled: bool
+
+    @staticmethod
+    def read(file: Path) -> "Source":
+        by_url = names_by_url(pq.read_table(file, columns=["alias", "url", "kind"]))
+        seen = [names for url, names in by_url.items() if not is_held_out(url)]
+        held_out = [names for url, names in by_url.items() if is_held_out(url)]
+        return Source(file.stem, seen, held_out, file.parent.name == "bundle")
 
 
 @dataclass(frozen=True)
 class Corpus:
-    """Organizations as lists of their names. The encoder never sees `held_out`, so the mix may learn from it."""
-
-    groups: list[list[str]]
-    held_out: list[list[str]]
+    sources: list[Source]
     legal_names: list[str]
 
     @staticmethod
@@ -31,16 +47,13 @@ class Corpus:
             raise LinkOrgsError(
                 f"{folder} is not a corpus: it needs bundle/, training/ and gleif_names.parquet"
             )
-        aliases = pa.concat_tables(pq.read_table(file, columns=["alias", "url", "kind"]) for file in files)
-        by_url = names_by_url(aliases)
-        is_held_out = {url: zlib.crc32(url.encode()) % 100 < _HELD_OUT_PERCENT for url in by_url}
         legal_names = sorted(pq.read_table(folder / "gleif_names.parquet")["name"].to_pylist())
         random.Random(0).shuffle(legal_names)
-        return Corpus(
-            groups=[names for url, names in by_url.items() if not is_held_out[url]],
-            held_out=[names for url, names in by_url.items() if is_held_out[url]],
-            legal_names=legal_names,
-        )
+        return Corpus([Source.read(file) for file in files], legal_names)
+
+    @property
+    def groups(self) -> Groups:
+        return [group for source in self.sources for group in source.seen]
 
 
 def names_by_url(aliases: pa.Table) -> dict[str, list[str]]:

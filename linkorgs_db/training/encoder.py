@@ -11,13 +11,14 @@ from linkorgs_db.training.rules import model_with_rules, no_directory, vocabular
 from linkorgs_db.training.translations import cores_of, translated_names, word_translations
 from linkorgs_db.training.words import word_table
 
-GRAMS = 190_000
+GRAMS = 200_000
+EPOCHS = 6
 # The mix learns from the legal names after these, which the encoder must not have seen.
 LEGAL_NAMES_SEEN = 150_000
 
 
 def train_encoder(
-    corpus: Corpus, distilled: list[tuple[str, str]], *, epochs: int = 6, seed: int = 0
+    corpus: Corpus, distilled: list[tuple[str, str]], *, epochs: int = EPOCHS, seed: int = 0
 ) -> Model:
     rng = random.Random(seed)
     model = model_with_rules()

@@ -3,6 +3,7 @@
 import random
 import re
 from collections import defaultdict
+from itertools import islice
 
 import pyarrow as pa
 
@@ -20,20 +21,28 @@ _LEGAL_FORMS = ["", "", "", " Inc", " Ltd", " LLC", " Corp", " Co", " GmbH"]
 _MARKERS = ["{} d/b/a {}", "{} (formerly {})", "{}, trading as {}", "{} aka {}", "{} (f/k/a {})"]
 
 
-def held_out_join(corpus: Corpus, rng: random.Random) -> JoinTask:
-    """Aliases against one name of each organization that the encoder never saw; a third have no partner."""
-    groups = [rng.sample(group, min(len(group), 3)) for group in corpus.held_out]
-    right = {group[0] for group in groups if rng.random() < 0.67}
-    chosen = rng.sample([group for group in groups if len(group) > 1], 3000)
-    # The same body may stand under two URLs, so a name that is on both sides cannot be labelled.
-    folded = {name.casefold() for name in right}
-    pairs = [(name, group[0]) for group in chosen for name in group[1:] if name.casefold() not in folded]
-    return JoinTask(
-        "held-out aliases",
-        sorted({a for a, _ in pairs}),
-        sorted(right),
-        {(a, b) for a, b in pairs if b in right},
-    )
+def held_out_joins(corpus: Corpus, rng: random.Random) -> list[JoinTask]:
+    """Aliases that the encoder never saw, each against its own source, where its siblings are the rivals.
+
+    Sources are not mixed, since one body has a URL in each. The bundled ones are left out, since the
+    directory would give away every answer.
+    """
+    tasks = []
+    for source in corpus.sources:
+        groups = [rng.sample(group, len(group)) for group in source.held_out if len(group) > 1]
+        groups = rng.sample(groups, min(len(groups), 2000))
+        if source.is_bundled or len(groups) < 50:
+            continue
+        others = rng.sample(source.seen, min(len(source.seen), 40_000))
+        right = {rng.choice(group) for group in others} | {group[0] for group in groups if rng.random() < 0.7}
+        # A name that is on both sides may be one body under two URLs, so it cannot be labelled.
+        folded = {name.casefold() for name in right}
+        pairs = [(group[1], group[0]) for group in groups if group[1].casefold() not in folded]
+        truth = {(a, b) for a, b in pairs if b in right}
+        tasks.append(
+            JoinTask(f"held out of {source.name}", sorted({a for a, _ in pairs}), sorted(right), truth)
+        )
+    return tasks
 
 
 def directory_pairs(rng: random.Random, count: int = 2500) -> PairTask:
@@ -55,9 +64,8 @@ def edited_pairs(
     corpus: Corpus, cores_of: Cores, words: pa.Table, rng: random.Random, count: int = 1200
 ) -> PairTask:
     """Real names beside edits of them: `count` of each kind that keeps the organization or makes another."""
-    unseen = corpus.legal_names[LEGAL_NAMES_SEEN : LEGAL_NAMES_SEEN + 60_000] + [
-        group[0] for group in corpus.held_out
-    ]
+    held_out = [group[0] for source in corpus.sources for group in source.held_out]
+    unseen = corpus.legal_names[LEGAL_NAMES_SEEN : LEGAL_NAMES_SEEN + 60_000] + held_out
     cores = sorted(
         {core for core in cores_of(unseen).values() if core.isascii() and 1 <= core.count(" ") <= 4}
     )
@@ -74,8 +82,8 @@ def edited_pairs(
     pairs, labels = [], []
     for edits, label in ((same, 1.0), (other, 0.0)):
         for edit in edits:
-            made = (edit(core.split()) for core in rng.sample(cores, len(cores)))
-            for a, b in list(filter(None, made))[:count]:
+            made = (edit(core.split()) for core in rng.choices(cores, k=20 * count))
+            for a, b in islice(filter(None, made), count):
                 form = rng.choice(_LEGAL_FORMS)
                 pairs.append((a + form, b + (form if rng.random() < 0.4 else rng.choice(_LEGAL_FORMS))))
                 labels.append(label)

@@ -10,14 +10,16 @@ from linkorgs_db.model.files import Model
 from linkorgs_db.training import examples
 from linkorgs_db.training.confidence import fit_confidence
 from linkorgs_db.training.corpus import Corpus
-from linkorgs_db.training.network import fit_network
+from linkorgs_db.training.network import fit_network, unit
 from linkorgs_db.training.observations import Observed, Observer
 from linkorgs_db.training.tasks import JoinTask, PairTask
 from linkorgs_db.training.translations import cores_of
 from linkorgs_db.udfs.networks import Network
 
 # F1 is highest when the cut is about half of it, if confidence is honest.
-MIN_CONFIDENCE = 0.45
+MIN_CONFIDENCE = 0.42
+# Among sure matches the labels have no say, so the order is set here: the more alike the spelling, the better.
+_PREFERENCES = {"same_name": 2.0, "same_core": 1.5, "spelling_gap": -0.3}
 
 
 class MixTrainer:
@@ -29,8 +31,8 @@ class MixTrainer:
         with self._observer.matcher.workspace() as workspace:
             edits = examples.edited_pairs(corpus, partial(cores_of, workspace), model.tables["words"], rng)
         made = [
-            (examples.held_out_join(corpus, rng), 0.7),
-            (edits, 0.6),
+            *((task, 0.6) for task in examples.held_out_joins(corpus, rng)),
+            (edits, 0.4),
             (examples.directory_pairs(rng), 0.12),
         ]
         weighted = [*made, *((task, 1.0 if isinstance(task, JoinTask) else 0.2) for task in tasks)]
@@ -53,16 +55,14 @@ class MixTrainer:
             for observed, weight in self._swapped
             if observed.task.name not in without_tasks
         ]
-        kept = np.array([name not in without_signals for name in self._observer.signal_names])
-        signals = np.concatenate([observed.signals for observed, _ in used])
-        weights = np.concatenate(
-            [np.full(len(observed.labels), weight / _size(observed)) for observed, weight in used]
-        )
-        stored = fit_network(
-            signals * kept, np.concatenate([observed.labels for observed, _ in used]), weights, self._seed
-        )
-        for unit in stored["units"]:
-            unit["inputs"] = (unit["inputs"] * kept).tolist()
+        names = self._observer.signal_names
+        kept = np.array([name not in without_signals for name in names], np.float64)
+        weights = [weight / _size(observed) for observed, weight in used]
+        stored = fit_network([observed for observed, _ in used], weights, kept, self._seed)
+        stored["units"] += [
+            unit(np.array([name == signal for name in names], np.float64), 0, bonus)
+            for signal, bonus in _PREFERENCES.items()
+        ]
         joins = [(observed, weight) for observed, weight in used if observed.scores is not None]
         with self._observer.matcher.workspace() as workspace:
             confidence = {
@@ -72,7 +72,9 @@ class MixTrainer:
         return self._model.replace(
             settings={
                 "signals": self._observer.signal_names,
-                "usual_signals": np.average(signals, 0, weights).round(3).tolist(),
+                "usual_signals": np.mean([observed.signals.mean(0) for observed, _ in used], 0)
+                .round(3)
+                .tolist(),
                 "networks": {"match": stored},
                 "confidence": confidence,
                 "min_confidence": MIN_CONFIDENCE,

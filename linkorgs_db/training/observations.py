@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
+from scipy.special import logit
 
 from linkorgs_db.directory import bundled
 from linkorgs_db.embedded import combined
@@ -13,26 +14,22 @@ from linkorgs_db.model.files import Model
 from linkorgs_db.options import JoinOptions
 from linkorgs_db.training.tasks import JoinTask, PairTask
 
-_SCORE_COLUMNS = [
-    "left_id",
-    "block",
-    "right_id",
-    "right_block",
-    "right_core",
-    "right_cluster",
-    "crowding",
-    "probability",
-    "reason",
-]
+Numbers = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
 class Observed:
-    """A row for each related pair. For a join, `scores` has the same rows, lacking only their evidence."""
+    """A row for each related pair.
+
+    Rows of one left name are adjacent and share a number in `lists`; a loose pair is a list of its own.
+    `context` is what a join adds to the log-odds. For a join, `scores` has the same rows, without evidence.
+    """
 
     task: JoinTask | PairTask
-    signals: NDArray[np.float64]
-    labels: NDArray[np.float64]
+    signals: Numbers
+    labels: Numbers
+    lists: NDArray[np.intp]
+    context: Numbers
     scores: pa.Table | None = None
 
 
@@ -46,25 +43,24 @@ class Observer:
         self.matcher = Matcher(model.replace(settings=settings), bundled.read_table)
 
     def observe(self, task: JoinTask | PairTask, keep: str = "best") -> Observed:
-        if isinstance(task, PairTask):
-            rows = self.matcher.signals(
-                *(pa.array(side, pa.string()) for side in zip(*task.pairs, strict=True))
-            )
-            return Observed(task, self._matrix(rows), np.array(task.labels)[rows["position"].to_numpy()])
+        return self._pairs(task) if isinstance(task, PairTask) else self._join(task, keep)
+
+    def _pairs(self, task: PairTask) -> Observed:
+        rows = self.matcher.signals(*(pa.array(side, pa.string()) for side in zip(*task.pairs, strict=True)))
+        labels = np.array(task.labels)[rows["position"].to_numpy()]
+        return Observed(task, self._matrix(rows), labels, np.arange(len(rows)), np.zeros(len(rows)))
+
+    def _join(self, task: JoinTask, keep: str) -> Observed:
         with self.matcher.workspace() as workspace:
-            combined.score(
-                workspace,
-                pa.table({"name": task.left}),
-                pa.table({"name": task.right}),
-                JoinOptions(keep=keep),
-            )
+            left, right = pa.table({"name": task.left}), pa.table({"name": task.right})
+            combined.score(workspace, left, right, JoinOptions(keep=keep))
             rows = workspace.run("training/candidate_signals.sql")
         pairs = zip(rows["left_name"].to_pylist(), rows["right_name"].to_pylist(), strict=True)
         labels = np.array([pair in task.truth for pair in pairs], np.float64)
-        scores = rows.select(["left_name", "right_name", *_SCORE_COLUMNS]).append_column(
-            "label", pa.array(labels)
-        )
-        return Observed(task, self._matrix(rows), labels, scores)
+        lists = np.unique(rows["left_id"].to_numpy(), return_inverse=True)[1]
+        context = rows["evidence"].to_numpy() - logit(rows["probability"].to_numpy())
+        scores = rows.drop_columns([*self.signal_names, "evidence"]).append_column("label", pa.array(labels))
+        return Observed(task, self._matrix(rows), labels, lists, context, scores)
 
-    def _matrix(self, rows: pa.Table) -> NDArray[np.float64]:
+    def _matrix(self, rows: pa.Table) -> Numbers:
         return np.column_stack([rows[name].cast(pa.float64()).to_numpy() for name in self.signal_names])

@@ -1,5 +1,9 @@
 {% from "duckdb/_calls.sql" import udf %}
-{{ create_macro }}linkorgs_match(a, b) AS {{ udf("match", "a::text", "b::text") }};
+{# DuckDB runs each subquery on all of its distinct names before it asks about any pair, and so a cross join
+   can be scored as a whole. #}
+{{ create_macro }}linkorgs_match(a, b) AS {{ udf("match", "a::text", "b::text",
+    "(SELECT %s)" % udf("expect", "a::text", "hash(a::text)", "0"),
+    "(SELECT %s)" % udf("expect", "b::text", "hash(b::text)", "1")) }};
 
 {{ create_macro }}linkorgs_explain(a, b) AS {{ udf("explain", "a::text", "b::text") }}::json;
 

@@ -9,6 +9,9 @@ SELECT {{ block_key("name") }} AS result FROM given ORDER BY position
 {% with source = "given" %}{% include "embedded/forms.sql" %}{% endwith %}
 {% if result == "core" %}
 SELECT f.core AS result FROM given LEFT JOIN forms AS f USING (name) ORDER BY position
+{% elif result == "vector" and settings.heavy_encoder is defined %}
+SELECT {{ primitives.heavy_vector("f.name", settings.heavy_encoder.identity) }} AS result
+FROM given LEFT JOIN forms AS f ON f.name = given.name AND f.core <> '' ORDER BY position
 {% elif result == "vector" %}
 {% call primitives.step("tokens") %}{{ tokens("forms") }}{% endcall %}
 SELECT v.vector AS result

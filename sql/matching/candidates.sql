@@ -7,7 +7,7 @@
 {% set NAMES_PER_CORE = 1000 %}
 {#- A left name follows its rarest keys until they have brought this many right names. -#}
 {% set NAMES_PER_LEFT = 150 %}
-{% set NEIGHBOURS = 4 %}
+{% set NEIGHBOURS = 5 %}
 {#- Candidates kept for a left name, by `keep`. -#}
 {% set CANDIDATES = {"best": 8, "one-to-one": 8, "all": 50} %}
 

@@ -1,13 +1,13 @@
 {#- Step 6: a link's confidence, from its evidence, its rivals, and the share of names that have a match. -#}
 {% from "matching/probability.sql" import sigmoid %}
 
-{#- A few names cannot tell their own share, so it starts from this many names with the usual one. -#}
-{% set USUAL_SHARE, PRIOR_NAMES = 0.6, 20 %}
+{#- A few names cannot tell their own share, so it starts from this many names with a cautious one. -#}
+{% set PRIOR_SHARE, PRIOR_NAMES = 0.4, 20 %}
 
 {#- A scalar subquery: the share of `left_count` names that have a match, judged by their best evidence. -#}
 {% macro estimated_share(scores, left_count) -%}
 (
-    SELECT {{ primitives.rounded("(CAST(coalesce(sum(thousandths), 0) AS float8) / 1000 + %s) / (%s + %s)" % (USUAL_SHARE * PRIOR_NAMES, left_count, PRIOR_NAMES), 3) }}
+    SELECT {{ primitives.rounded("(CAST(coalesce(sum(thousandths), 0) AS float8) / 1000 + %s) / (%s + %s)" % (PRIOR_SHARE * PRIOR_NAMES, left_count, PRIOR_NAMES), 3) }}
     FROM (
         SELECT CAST(round(1000 * {{ sigmoid("max(evidence)") }}) AS int) AS thousandths
         FROM {{ scores }} WHERE evidence IS NOT NULL AND crowding IS NOT NULL GROUP BY left_id, block

@@ -1,4 +1,5 @@
 {#- Why a pair has its probability. -#}
+{% from "matching/heavy.sql" import heavy_explanation %}
 {% from "matching/probability.sql" import signal_array %}
 
 {#- Rows of (left_id, right_id, explanation) for `pairs`, after the steps up to `probabilities`.
@@ -12,6 +13,7 @@ SELECT p.left_id, p.right_id, {{ object(
     "'reason'", "coalesce(q.reason, CASE WHEN a.core = '' OR b.core = '' THEN 'blank or placeholder' ELSE 'unrelated' END)",
     "'left'", object("'name'", "a.name", "'normalized'", "a.core", "'transliterated'", "a.latin"),
     "'right'", object("'name'", "b.name", "'normalized'", "b.core", "'transliterated'", "b.latin"),
+    "'heavy_encoder'", heavy_explanation(settings),
     "'route'", "coalesce(r.route, '[]')",
     "'signals'", "coalesce(s.signals, '[]')") }} AS explanation
 FROM {{ pairs }} AS p

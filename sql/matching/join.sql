@@ -2,6 +2,7 @@
 {% from "directory/url.sql" import canonical_url, url_site %}
 {% from "matching/blocks.sql" import block_key %}
 {% from "matching/candidates.sql" import candidates, neighbours %}
+{% from "matching/heavy.sql" import heavy_neighbours %}
 {% from "matching/keys.sql" import name_keys, website_keys %}
 {% from "matching/lookup.sql" import memberships %}
 {% from "matching/normalize.sql" import forms %}
@@ -85,13 +86,15 @@ SELECT * FROM right_{{ relation }} WHERE id IN (SELECT id FROM needed WHERE NOT 
 {% endmacro %}
 
 {#- From `keyed`, `profiles`, `profile_words` and `memberships`, defines `candidates` and their `scores`. -#}
-{% macro scored(left_blocks, settings, blocked, websites, searched, accepted=none) %}
+{% macro scored(left_blocks, settings, blocked, websites, searched, accepted=none, right_count="(SELECT count(*) FROM right_blocks)") %}
 {% if searched %}{{ neighbours(left_blocks, "right_blocks") }}{% endif %}
-{{ candidates(["neighbours"] if searched else [], accepted) }}
+{% set heavy = settings.heavy_encoder is defined %}
+{% if searched and heavy %}{{ heavy_neighbours(left_blocks, "right_blocks", settings) }}{% endif %}
+{{ candidates((["neighbours", "heavy_neighbours"] if heavy else ["neighbours"]) if searched else [], accepted) }}
 {% if blocked %}
 {% call primitives.step("pairs") %}SELECT DISTINCT left_id, right_id FROM candidates{% endcall %}
 {% endif %}
 {{ signals("pairs" if blocked else "candidates", "memberships") }}
-{{ probabilities(settings) }}
-{{ scores(blocked, websites) }}
+{{ probabilities(settings, "pairs" if blocked else "candidates") }}
+{{ scores(blocked, websites, right_count) }}
 {% endmacro %}

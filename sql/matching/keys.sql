@@ -8,7 +8,7 @@
 {#- What a shared key is worth, by kind, before its rarity counts. -#}
 {% set WORTH = [100, 40, 10, 4, 4, 5, 30, 10, 10, 60] %}
 
-{% macro key(kind, text) %}CASE WHEN {{ text }} IS NOT NULL THEN {{ primitives.key_hash(kind, text) }} END{% endmacro %}
+{% set key = primitives.key_hash %}
 
 {#- Rows of (id, size, kind, key) for one `side` ("left" or "right"). `size` is the name's length, or 0. A name may repeat a key. -#}
 {% macro name_keys(forms, memberships, side) %}
@@ -19,23 +19,23 @@ SELECT id, size, kind, key FROM (
         unnest(ARRAY[
             {{ key(TWIN, "name") }},
             {{ key(CORE, "compact") }},
-            {{ key(SKELETON, "skeleton") }},
+            {{ key(SKELETON, skeleton("compact")) }},
             {{ key(HEAD, "left(compact, 4)") }},
             {{ key(HEAD, "left(compact, 7) || '.'") }},
             CASE WHEN length(latin) - length(compact) > 1 THEN {{ key(WORD, "compact") }} END,
             CASE WHEN length(compact) <= 7 THEN {{ key(as_acronym, "compact") }} END,
-            CASE WHEN length(latin) - length(compact) BETWEEN 1 AND 6 THEN {{ primitives.key_hash(as_initials, initials("latin")) }} END
+            CASE WHEN length(latin) - length(compact) BETWEEN 1 AND 6 THEN {{ key(as_initials, initials("latin")) }} END
         ]) AS key
     FROM (
-        SELECT id, name, latin, {{ compact("latin") }} AS compact, {{ compact(skeleton("latin")) }} AS skeleton
+        SELECT id, name, latin, {{ compact("latin") }} AS compact
         FROM {{ forms }} WHERE core <> '' {{ primitives.evaluate_once }}
     ) AS whole
     UNION ALL
     SELECT t.id, t.size, unnest(ARRAY[{{ [WORD, WORD, STEM, WORD] | join(", ") }}]), unnest(ARRAY[
         {{ key(WORD, "t.latin") }},
-        {{ key(WORD, "t.latin || t.next_latin") }},
+        CASE WHEN t.next_latin IS NOT NULL THEN {{ key(WORD, "t.latin || t.next_latin") }} END,
         CASE WHEN length(t.latin) > 4 THEN {{ key(STEM, "left(t.latin, 5)") }} END,
-        {{ key(WORD, compact("w.concept")) }}
+        CASE WHEN w.concept IS NOT NULL THEN {{ key(WORD, compact("w.concept")) }} END
     ])
     FROM ({{ tokens(forms) }}) AS t
     LEFT JOIN linkorgs.words AS w ON w.concept IS NOT NULL AND w.word = {{ primitives.as_stored(

@@ -16,7 +16,8 @@ WHERE core <> ''
 {#- Rows of (id, cluster_id, probability, looseness, alias, trust), by each name's strictest known key.
     `sources`, a text[] expression, narrows the directory to those sources. -#}
 {% macro memberships(forms, rules, sources=none) %}
-{% set directory = chosen_sources("linkorgs.directory_keys", "linkorgs.directory_bridges", sources) if sources else "linkorgs.directory_keys" %}
+{% set reached %}(SELECT * FROM linkorgs.directory_keys WHERE key IN (SELECT {{ primitives.as_stored("key") }} FROM ({{ lookup_keys(forms, rules) }}) AS k)){% endset %}
+{% set directory = chosen_sources(reached, "linkorgs.directory_bridges", sources) if sources else "linkorgs.directory_keys" %}
 SELECT id, cluster_id, max(probability) AS probability, min(looseness) AS looseness,
     min({{ primitives.bytewise("alias") }}) AS alias,
     max(CASE WHEN kind = 'former' THEN 0 WHEN kind IN ('ticker', 'acronym') THEN 1 ELSE 2 END) AS trust

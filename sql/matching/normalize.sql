@@ -39,7 +39,7 @@ CASE WHEN {{ primitives.is_ascii(text) }} THEN {{ text }}
 SELECT id, name, tagged, parts, core,
     CASE WHEN {{ primitives.is_ascii("core") }} THEN core ELSE {{ primitives.transliterate("core") }} END AS latin
 FROM (
-    SELECT id, name, tagged, parts, trim(replace(replace(' ' || parts, ' |', ''), ' =', '')) AS core
+    SELECT id, name, tagged, parts, replace(replace(parts, ' |', ''), ' =', '') AS core
     FROM (
         -- A name made only of droppable words keeps them all.
         SELECT id, name, tagged,
@@ -53,7 +53,7 @@ FROM (
                 SELECT id, name, {{ primitives.replace_words(announced) }} AS tagged
                 FROM (
                     SELECT id, name,
-                        CASE WHEN trim(spaced, ' |') IN ({{ rules.placeholders | map("literal") | join(", ") }}) THEN ''
+                        CASE WHEN trim(replace(spaced, '|', '')) IN ({{ rules.placeholders | map("literal") | join(", ") }}) THEN ''
                             ELSE {{ joined_letters(split_unspaced("spaced", rules)) }} END AS lettered
                     FROM (
                         SELECT id, name, {{ spaced_words("name") }} AS spaced
@@ -68,10 +68,11 @@ FROM (
 
 {% macro compact(text) %}replace({{ text }}, ' ', ''){% endmacro %}
 
+{% macro word_count(words) %}(length({{ words }}) - length({{ compact(words) }}) + 1){% endmacro %}
+
 {#- The last legal word of `tagged`, or ''. -#}
 {% macro legal_form(tagged) -%}
-CASE WHEN {{ primitives.matches(tagged, "'[~^%]'") }}
-    THEN split_part(split_part(replace(replace({{ tagged }}, '^', '~'), '%', '~'), '~', -1), ' ', 1) ELSE '' END
+split_part(split_part(replace(replace('~ ' || {{ tagged }}, '^', '~'), '%', '~'), '~', -1), ' ', 1)
 {%- endmacro %}
 
 {#- A number stays whole, since "Fund 12" is not "F1". -#}
@@ -79,7 +80,5 @@ CASE WHEN {{ primitives.matches(tagged, "'[~^%]'") }}
 replace({{ without(words, "([a-z])[a-z0-9]+", "\\1") }}, ' ', '')
 {%- endmacro %}
 
-{#- Words without their inner vowels: what abbreviations and transliterations tend to keep. -#}
-{% macro skeleton(words) -%}
-{{ without("replace(replace(replace(replace(replace(replace(' ' || " ~ words ~ ", ' a', ' A'), ' e', ' E'), ' i', ' I'), ' o', ' O'), ' u', ' U'), ' y', ' Y')", "[aeiouy]+") }}
-{%- endmacro %}
+{#- Words without their vowels: what abbreviations and transliterations tend to keep. -#}
+{% macro skeleton(words) %}translate({{ words }}, 'aeiouy', ''){% endmacro %}

@@ -38,10 +38,12 @@ GROUP BY l.id, l.block, r.id
 {#- The columns of `scores`, which saved links store. -#}
 {% set SCORE_COLUMNS = "left_id, block, right_id, right_block, right_core, right_cluster, crowding, probability, evidence, reason" %}
 
-{#- `scores` without the rejected pairs, and with the accepted ones ahead of any evidence. -#}
-{% macro decided(scores) %}
+{#- `scores` without the rejected pairs, and with the accepted ones ahead of any evidence. Where a name keeps
+    all its links, that lead would sink the others, so there an accepted pair stays where it was. -#}
+{% macro decided(scores, keep) %}
+{% set accepted = "coalesce(CASE WHEN s.crowding IS NOT NULL THEN s.evidence END, -30)" if keep == "all" else "100 + s.probability" %}
 SELECT s.left_id, s.block, s.right_id, s.right_block, s.right_core, s.right_cluster, s.crowding, s.probability,
-    CASE WHEN d.accepted THEN 100 + s.probability ELSE s.evidence END AS evidence,
+    CASE WHEN d.accepted THEN {{ accepted }} ELSE s.evidence END AS evidence,
     CASE WHEN d.accepted THEN 'override' ELSE s.reason END AS reason
 FROM {{ scores }} AS s
 LEFT JOIN decisions AS d ON d.left_id = s.left_id AND d.block = s.block AND d.right_id = s.right_id

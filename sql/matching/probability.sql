@@ -30,8 +30,8 @@ END
 
 {#- Defines `probabilities` (left_id, right_id, log_odds, probability, reason) from `signals`.
     A pair that is not there is unrelated: its probability is 0. -#}
-{% macro probabilities(settings) %}
-{% call primitives.step("probabilities") %}
+{% macro probabilities(settings, pairs="pairs") %}
+{% call primitives.step("static_probabilities" if settings.heavy_encoder is defined else "probabilities") %}
 SELECT left_id, right_id, log_odds, {{ primitives.rounded(sigmoid("log_odds"), 6) }} AS probability, reason
 FROM (
     {% set mixed = primitives.network("match", settings.networks, "inputs") %}
@@ -43,4 +43,8 @@ FROM (
     ) AS gathered {{ primitives.evaluate_once }}
 ) AS mixed
 {% endcall %}
+{% if settings.heavy_encoder is defined %}
+{% from "matching/heavy.sql" import heavy_probabilities %}
+{{ heavy_probabilities(pairs, settings) }}
+{% endif %}
 {% endmacro %}

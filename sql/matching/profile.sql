@@ -1,5 +1,5 @@
 {#- Step 2: all that the signals need of a name, computed once per distinct name. -#}
-{% from "matching/normalize.sql" import compact, initials, legal_form, skeleton, without %}
+{% from "matching/normalize.sql" import compact, initials, legal_form, skeleton, without, word_count %}
 {% from "matching/embedding.sql" import name_vectors, tokens %}
 
 {#- The rarity of a word that the model has never seen; rarities are tenths of a natural log. -#}
@@ -10,7 +10,7 @@
 {% call primitives.step("tokens") %}{{ tokens(forms) }}{% endcall %}
 
 {% call primitives.step("profile_words") %}
-SELECT t.id, t.position, t.latin AS word, {{ skeleton("t.latin") }} AS skeleton,
+SELECT t.id, t.position, t.latin AS word, ' ' || {{ skeleton("t.latin") }} AS skeleton,
     coalesce(w.rarity, {{ UNSEEN_RARITY }}) AS rarity,
     coalesce(w.droppability, 20) AS droppability,
     CASE WHEN t.latin <> '' AND trim(t.latin, '0123456789') = '' THEN 1 ELSE coalesce(w.kind, 0) END AS kind,
@@ -23,11 +23,11 @@ LEFT JOIN linkorgs.words AS pair
 
 {% call primitives.step("profiles") %}
 SELECT f.id, f.name, f.core, ' ' || f.latin || ' ' AS spaced, {{ compact("f.latin") }} AS compact,
-    {{ skeleton("f.latin") }} || ' ' AS skeleton,
+    ' ' || {{ skeleton("f.latin") }} || ' ' AS skeleton,
     CASE WHEN f.parts <> f.core THEN '|' || replace({{ compact("f.parts") }}, '=', '|=|') || '|' ELSE '' END AS parts,
-    length(split_part(f.parts, ' |', 1)) - length({{ compact("split_part(f.parts, ' |', 1)") }}) + 1 AS main_words,
+    CASE WHEN f.parts = f.core THEN 1000 ELSE {{ word_count("split_part(f.parts, ' |', 1)") }} END AS main_words,
     {{ initials("f.latin") }} AS initials,
-    {{ initials(without("replace(f.tagged, '_the ', '')", "[~^%_|=]")) }} AS all_initials,
+    CASE WHEN f.tagged = f.core THEN '' ELSE {{ initials(without("f.tagged", "_the |[~^%_|=]")) }} END AS all_initials,
     {{ legal_form("f.tagged") }} AS legal_form,
     coalesce(' ' || c.concepts || ' ', '') AS concepts,
     v.vector, coalesce({{ primitives.vector_length("v.vector") }}, 0) AS vector_length,

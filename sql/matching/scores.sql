@@ -7,18 +7,32 @@
 {% set UNLIKE_NAMES = -1.5 %}
 {% set OTHER_WEBSITE = -2 %}
 
+{#- The larger the right table, the likelier that it holds a look-alike by chance; the mix speaks for one of
+    3,000 names. A very small table counts as a large one: its rows are usually picked for being alike. -#}
+{% macro table_log_odds(right_count) -%}
+{% set names = "CAST(greatest(%s, 1) AS float8)" % right_count %}
+{{ primitives.rounded("-0.5 * ln(least(%s + 2e7 / power(%s, 2), 30000) / 3000)" % (names, names), 2) }}
+{%- endmacro %}
+
+{#- Likewise, the more right names hold the pair's rarest key; the mix speaks for three. -#}
+{% set CROWDING = -0.35 %}
+
 {#- Defines `scores` (left_id, block, right_id, right_block, right_core, right_cluster, crowding,
     probability, evidence, reason) from `candidates` and `probabilities`. -#}
-{% macro scores(blocked, websites) %}
+{% macro scores(blocked, websites, right_count) %}
+{% set by_chance %}
+(SELECT {{ table_log_odds("names") }} FROM (SELECT {{ right_count }} AS names) AS counted)
+    + {{ primitives.rounded(CROWDING ~ " * ln(CAST(coalesce(c.crowding, 1) AS float8) / 3)", 2) }}
+{%- endset %}
 {% call primitives.step("scores") %}
 SELECT c.left_id, c.block, c.right_id, {{ "b.right_block" if blocked else "c.block" }} AS right_block,
     r.compact AS right_core, r.sure_cluster AS right_cluster, c.crowding, coalesce(p.probability, 0) AS probability,
     {% if websites %}
     CASE WHEN w.shared THEN greatest(coalesce(p.log_odds, -30), {{ UNLIKE_NAMES }}) + {{ SAME_WEBSITE }}
-        WHEN NOT w.shared THEN p.log_odds + {{ OTHER_WEBSITE }} ELSE p.log_odds END AS evidence,
+        ELSE p.log_odds + CASE WHEN NOT w.shared THEN {{ OTHER_WEBSITE }} ELSE 0 END + {{ by_chance }} END AS evidence,
     CASE WHEN w.shared AND coalesce(p.log_odds, -30) < 2 THEN 'website' ELSE p.reason END AS reason
     {% else %}
-    p.log_odds AS evidence, p.reason
+    p.log_odds + {{ by_chance }} AS evidence, p.reason
     {% endif %}
 FROM candidates AS c
 LEFT JOIN probabilities AS p ON p.left_id = c.left_id AND p.right_id = c.right_id

@@ -33,17 +33,24 @@ CREATE OR REPLACE TEMP VIEW {{ name }} AS
 {#- A vector is the number of a row in the workspace's vector store. -#}
 {% macro vector_sum(vector) %}linkorgs_sum_vectors(list({{ vector }})){% endmacro %}
 {% macro vector_length(vector) %}linkorgs_vector_length({{ vector }}){% endmacro %}
-{% macro cosine(a, b) %}coalesce(linkorgs_cosine({{ a }}, {{ b }}), 0){% endmacro %}
+{#- A heavy encoder's vectors have a store of their own. -#}
+{% macro heavy_vector(name, encoder) %}linkorgs_heavy_vector({{ name }}){% endmacro %}
+{% macro cosine(a, b, heavy=false) %}coalesce(linkorgs_{{ "heavy_" if heavy }}cosine({{ a }}, {{ b }}), 0){% endmacro %}
 
-{#- Rows of (left_id, block, right_id): the `count` nearest of `others` to each of `queries`. Both have (id, block, vector). -#}
-{% macro nearest(queries, others, count) %}
+{#- Rows of (left_id, block, right_id) that the UDF `function` finds. Both sides have (id, block, vector). -#}
+{% macro search(function, queries, others, limit) %}
 SELECT found.left_id, found.block, found.right_id
 FROM (
-    SELECT unnest(linkorgs_nearest(queries, others, {{ count }})) AS found
+    SELECT unnest(linkorgs_{{ function }}(queries, others, {{ limit }})) AS found
     FROM (SELECT list({'id': id, 'block': block, 'vector': vector}) AS queries FROM {{ queries }}),
         (SELECT list({'id': id, 'block': block, 'vector': vector} ORDER BY id, block) AS others FROM {{ others }})
     WHERE queries IS NOT NULL AND others IS NOT NULL
 )
+{% endmacro %}
+
+{#- The `count` nearest of `others` to each of `queries`. -#}
+{% macro nearest(queries, others, count, heavy=false) %}
+{{ search("heavy_nearest" if heavy else "nearest", queries, others, count) }}
 {% endmacro %}
 
 {% macro network_input(numbers) %}{{ numbers }}{% endmacro %}

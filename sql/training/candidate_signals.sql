@@ -1,5 +1,5 @@
 {#- After a join's scoring: each related candidate, with its names and its signals. -#}
-SELECT l.name AS left_name, r.name AS right_name, c.* EXCLUDE (evidence), s.* EXCLUDE (left_id, right_id)
+SELECT l.name AS left_name, r.name AS right_name, c.*, s.* EXCLUDE (left_id, right_id)
 FROM all_scores AS c
 JOIN signals AS s USING (left_id, right_id)
 JOIN left_names AS l ON l.id = c.left_id

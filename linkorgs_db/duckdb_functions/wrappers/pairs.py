@@ -25,7 +25,18 @@ def distance(matcher: Matcher, a: pa.Array, b: pa.Array, measure: pa.Array, q: p
 
 
 FUNCTIONS = [
-    Function("match", ["VARCHAR", "VARCHAR"], "DOUBLE", lambda matcher, a, b: matcher.probabilities(a, b)),
+    Function(
+        "expect",
+        ["VARCHAR", "UBIGINT", "INTEGER"],
+        "UBIGINT",
+        lambda matcher, *columns: matcher.pair_cache.expect(*columns),
+    ),
+    Function(
+        "match",
+        ["VARCHAR", "VARCHAR", "UBIGINT", "UBIGINT"],
+        "DOUBLE",
+        lambda matcher, *columns: matcher.pair_cache.probabilities(*columns),
+    ),
     Function("explain", ["VARCHAR", "VARCHAR"], "VARCHAR", lambda matcher, a, b: matcher.explain(a, b)),
     Function("distance", ["VARCHAR", "VARCHAR", "VARCHAR", "INTEGER"], "DOUBLE", distance),
 ]
