@@ -1,9 +1,9 @@
 """Check both clusterings against independent implementations, on a real corpus.
 
-    python benchmarks/clustering.py CORPUS
+    python benchmarks/clustering.py CORPUS/bundle/*.parquet [CORPUS/training/*.parquet]
 
 Needs Debian's `mcl`, networkx and scikit-network. The graph is the papers' own: every lower-cased alias
-of CORPUS/bundle and CORPUS/training is one node, with no bridging and no splitting of ambiguous names.
+of the files is one node, with no bridging and no splitting of ambiguous names.
 """
 
 import argparse
@@ -21,15 +21,14 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from sknetwork.clustering import Louvain
 
-from linkorgs_db.directory import bipartite, markov
+from linkorgs_db.directory import METHODS, bipartite, markov
 from linkorgs_db.directory.sparse_rows import stochastic
 
 # networkx merges one pair at a time in Python, and would take hours on the whole graph.
-NETWORKX_NODES = 20_000
+NETWORKX_NODES = 5_000
 
 
-def corpus_counts(corpus: Path) -> sparse.csr_array:
-    files = [str(file) for folder in ("bundle", "training") for file in (corpus / folder).glob("*.parquet")]
+def corpus_counts(files: list[str]) -> sparse.csr_array:
     rows = duckdb.read_parquet(files, union_by_name=True).project(
         "(dense_rank() OVER (ORDER BY lower(alias)) - 1)::int, "
         "(dense_rank() OVER (ORDER BY url) - 1)::int, count::float8"
@@ -99,8 +98,8 @@ def louvain(counts: sparse.csr_array) -> np.ndarray:
     fitted = Louvain(
         resolution=0.5,
         modularity="dugue",
-        tol_optimization=0,
-        tol_aggregation=0,
+        tol_optimization=1e-6,
+        tol_aggregation=1e-6,
         return_probs=False,
         return_aggregate=False,
     )
@@ -147,9 +146,13 @@ def compare_modularity(
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("corpus", type=Path)
-    counts = corpus_counts(parser.parse_args().corpus)
+    parser.add_argument("files", nargs="+", metavar="FILE", help="Parquet, with alias, url and count")
+    parser.add_argument("--method", choices=METHODS, help="default: both")
+    arguments = parser.parse_args()
+    counts = corpus_counts(arguments.files)
     print(f"{counts.shape[0]:,} aliases, {counts.shape[1]:,} URLs, {counts.nnz:,} links")
-    compare_markov(counts)
-    compare_modularity(counts, "scikit-network's Louvain", louvain)
-    compare_modularity(connected_sample(counts), "networkx's greedy modularity", clauset_newman_moore)
+    if arguments.method != "bipartite":
+        compare_markov(counts)
+    if arguments.method != "markov":
+        compare_modularity(counts, "scikit-network's Louvain", louvain)
+        compare_modularity(connected_sample(counts), "networkx's greedy modularity", clauset_newman_moore)

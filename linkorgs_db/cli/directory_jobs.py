@@ -1,4 +1,4 @@
-"""What `load` and `unload` share: the change and the clustering that follows it are one transaction."""
+"""What `load`, `unload` and `cluster` share."""
 
 from __future__ import annotations
 
@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from linkorgs_db.directory.clustering import Clustering
     from linkorgs_db.engines.database import Database
 
+# Unchecked, a DuckDB file keeps in memory all that a job writes to it.
+FILE_MEMORY_LIMIT = "1GB"
+
 
 def add_change_options(parser: ArgumentParser) -> None:
     parser.add_argument(
@@ -26,24 +29,29 @@ def add_change_options(parser: ArgumentParser) -> None:
 
 
 @contextmanager
-def changing_directory(options: Namespace, summary: list[str]) -> Iterator[Database]:
-    """`summary` is reported once the change is committed."""
-    from linkorgs_db.directory.clustering import cluster, is_stale
-    from linkorgs_db.directory.workspace import Resources
+def open_directory(options: Namespace) -> Iterator[Database]:
     from linkorgs_db.engines import open_database
     from linkorgs_db.schema.state import require_state
 
-    resources = Resources(options.threads, options.memory_limit)
-    with open_database(options.db, threads=options.threads, memory_limit=options.memory_limit) as database:
+    memory_limit = options.memory_limit or FILE_MEMORY_LIMIT
+    with open_database(options.db, threads=options.threads, memory_limit=memory_limit) as database:
         require_state(database)
-        with database.job():
-            yield database
-            if is_stale(database) and options.no_cluster:
-                summary.append(
-                    "The clusters are stale: matching will not change until you run `linkorgs cluster`."
-                )
-            elif is_stale(database):
-                summary.append(describe_clusterings(cluster(database, resources)))
+        yield database
+
+
+@contextmanager
+def changing_directory(options: Namespace, summary: list[str]) -> Iterator[Database]:
+    """A change and the clustering after it are one transaction. `summary` is reported once it commits."""
+    from linkorgs_db.directory.clustering import cluster, is_stale
+    from linkorgs_db.directory.workspace import Resources
+
+    with open_directory(options) as database, database.job():
+        yield database
+        if is_stale(database) and options.no_cluster:
+            summary.append("The clusters are stale until you run `linkorgs cluster`.")
+        elif is_stale(database):
+            made = cluster(database, Resources(options.threads, options.memory_limit))
+            summary.append(describe_clusterings(made))
     report("\n".join(summary))
 
 

@@ -69,7 +69,9 @@ def read(loader, path=None, **more):
 
 def save_rdata(path, name, **columns):
     with pd.option_context("mode.string_storage", "python"):  # The only strings that rdata writes.
-        rdata.write_rda(path, {name: pd.DataFrame(columns).convert_dtypes(convert_integer=False)})
+        rdata.write_rda(
+            path, {name: pd.DataFrame({title: pd.array(cells) for title, cells in columns.items()})}
+        )
 
 
 def zipped(path, members):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from linkorgs_db.cli.arguments import add_database, add_resources
-from linkorgs_db.cli.directory_jobs import describe_clusterings
+from linkorgs_db.cli.directory_jobs import describe_clusterings, open_directory
 from linkorgs_db.directory import METHODS
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.progress import report
@@ -45,15 +45,12 @@ def _inflation(text: str) -> float:
 def run(options: Namespace) -> None:
     from linkorgs_db.directory.clustering import cluster
     from linkorgs_db.directory.workspace import Resources
-    from linkorgs_db.engines import open_database
-    from linkorgs_db.schema.state import require_state
 
     markov = {name: value for name in ("expansion", "inflation") if (value := getattr(options, name))}
     if markov and options.method == "bipartite":
         raise LinkOrgsError("--expansion and --inflation are options of --method markov")
     methods = [options.method] if options.method else METHODS
-    with open_database(options.db, threads=options.threads, memory_limit=options.memory_limit) as database:
-        require_state(database)
+    with open_directory(options) as database:
         made = cluster(
             database, Resources(options.threads, options.memory_limit), methods, {"markov": markov}
         )

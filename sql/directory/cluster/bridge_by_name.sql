@@ -20,8 +20,8 @@ FROM (
 )
 GROUP BY source, core, identifies;
 
--- How many bodies have a name's rarest word in any of their names.
-CREATE TABLE commonness AS
+-- A name's rarity goes by how many bodies have its rarest word in any of their names.
+CREATE TABLE rarity AS
 WITH wanted AS (
     SELECT core, alias_id, unnest(words_of(alias)) AS word
     FROM (SELECT DISTINCT core, alias_id FROM shared_uses) JOIN aliases USING (alias_id)
@@ -31,8 +31,11 @@ WITH wanted AS (
     SEMI JOIN wanted USING (word)
     GROUP BY word
 )
-SELECT core, max(bodies) AS commonness
+SELECT core,
+    max(bodies) < greatest(20, (SELECT count(DISTINCT body) FROM bodies) / 2500) AS has_rare_word,
+    max(bodies) <= max(holding) + 2 AS all_but_unique
 FROM (SELECT core, min(bodies) AS bodies FROM wanted JOIN frequencies USING (word) GROUP BY core, alias_id)
+JOIN (SELECT core, count(DISTINCT body) AS holding FROM holders WHERE unambiguous GROUP BY core) USING (core)
 GROUP BY core;
 
 CREATE TABLE shared_names AS
@@ -48,14 +51,14 @@ SELECT one.body, other.body AS other_body, core,
         AS identifies,
     CASE
         -- Common words only, as in "Ministry of Transport", count only as the proper name of both.
-        WHEN one.several_words AND other.several_words THEN commonness < 20 OR one.principal AND other.principal
+        WHEN one.several_words AND other.several_words THEN has_rare_word OR one.principal AND other.principal
         -- One word needs the same legal form ("Pfizer Inc"), or to be long and all but unique ("Fastenal").
         WHEN list_has_any(one.full_names, other.full_names) THEN one.letters > 3
-        ELSE one.principal AND other.principal AND one.letters > 5 AND commonness <= 4
+        ELSE one.principal AND other.principal AND one.letters > 5 AND all_but_unique
     END AS distinctive
 FROM held AS one
 JOIN held AS other USING (core)
-LEFT JOIN commonness USING (core)
+LEFT JOIN rarity USING (core)
 WHERE one.source <> other.source AND one.body < other.body;
 
 -- A name that is not distinctive still bridges when a second name or an acronym agrees as well.

@@ -16,9 +16,8 @@ WHERE one.part <> other.part;
 
 {% for column in key_columns %}
 {% set rows %}(
-    SELECT {{ column }} AS term, source, cluster_id, coalesce(part, 0) AS part, alias_id, rank, count, observed
+    SELECT {{ ["name", "core", "stem"][loop.index0] }} AS term, source, cluster_id, coalesce(part, 0) AS part, alias_id, rank, count, observed
     FROM clustered_uses
-    JOIN keys USING (alias_id)
     LEFT JOIN parts USING (source, page)
     {% if not loop.first %}
     -- A ticker is written as it is: "Cat Ltd" does not mean CAT.
@@ -34,7 +33,8 @@ likeliest AS (
     FROM found WHERE probability < 1
     QUALIFY dense_rank() OVER (PARTITION BY term ORDER BY probability DESC, cluster_id) <= 20
 )
-SELECT term AS key, source, cluster_id, probability, alias, {{ ranked_kind("rank") }} AS kind, weight, part
+SELECT {{ column }} AS key, source, cluster_id, probability, alias, {{ ranked_kind("rank") }} AS kind, weight, part
 FROM likeliest
+JOIN keys USING (alias_id)
 JOIN aliases USING (alias_id);
 {% endfor %}
