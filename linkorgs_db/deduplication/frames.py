@@ -44,19 +44,20 @@ def dedupe(
         groups = group_rows(Linker(database, threads, memory_limit), side, options)
     if groups.conflicts:
         warnings.warn(groups.conflicts, stacklevel=2)
-    return _as_its_kind(frame, with_groups(side.rows, groups))
+    return _as_its_kind(table, frame, with_groups(side.rows, groups))
 
 
-def _as_its_kind(frame: Frame, result: pa.Table) -> Any:
-    """The frame's own columns keep types that Arrow might not give back."""
+def _as_its_kind(table: Any, frame: Frame, result: pa.Table) -> Any:
+    """The frame's own columns keep types that Arrow might not give back, and pandas keeps its index."""
     added = result.select(GROUP_COLUMNS)
     if frame.library == "pandas":
         import pandas
 
         columns = added.to_pandas(types_mapper={pa.int64(): pandas.Int64Dtype()}.get)
-        return pandas.concat([frame.native, columns], axis="columns").set_axis(
-            result.column_names, axis="columns"
-        )
+        whole = pandas.concat([frame.native, columns], axis="columns")
+        whole = whole.set_axis(result.column_names, axis="columns").set_axis(table.index)
+        # `read_frame` put the index's named levels in front, as columns.
+        return whole.iloc[:, frame.rows.num_columns - (table.shape[1] if table.ndim == 2 else 1) :]
     if frame.library == "polars":
         import polars
 

@@ -20,7 +20,7 @@ class Groups:
 def group_names(matcher: Matcher, rows: pa.Table, options: JoinOptions, overrides: pa.Table | None) -> Groups:
     """`rows` has `name`, and optionally `block` and `url`. Of `options`, min_confidence and sources count."""
     with matcher.workspace() as workspace:
-        scoring = combined.score(workspace, rows, rows, replace(options, keep="best"), overrides)
+        scoring = combined.score(workspace, rows, rows, replace(options, keep="all"), overrides)
         workspace.put("counted_rows", rows)
         names = workspace.run(
             "dedupe/embedded.sql",

@@ -34,7 +34,11 @@ def score_pending(database: Database, linker: Linker, link: Link, searched: bool
                 keys.save()
         for result in ("names", "scores", "totals"):
             rows = workspace.run(
-                "links/embedded_result.sql", result=result, overridden=overridden, searched=searched
+                "links/embedded_result.sql",
+                result=result,
+                keep=link.options.keep,
+                overridden=overridden,
+                searched=searched,
             )
             database.append(f"linkorgs_new_{result}", rows)
 

@@ -3,7 +3,8 @@
 {% from "dedupe/ties.sql" import blocks_agree, members, ties %}
 {% from "matching/blocks.sql" import block_key %}
 
-{% set MIN_CONFIDENCE = 0.5 %}
+{#- Above a half, or a name would join a pair by being tied to one of the two. -#}
+{% set MIN_CONFIDENCE = 0.6 %}
 {#- A name has only so many candidates, so in a large group it is expected to be tied to this many. -#}
 {% set EXPECTED_TIES = 3 %}
 

@@ -1,6 +1,9 @@
 {#- The graph that deduplication groups, from the steps of a column's join with itself. -#}
 {% from "matching/probability.sql" import sigmoid %}
 
+{#- A join's evidence is for being a name's one match among rivals. In a group, look-alikes are fellow members. -#}
+{% set FELLOW_LOG_ODDS = 1.25 %}
+
 {% macro blocks_agree(a, b) %}({{ a }} = {{ b }} OR {{ a }} = '' OR {{ b }} = ''){% endmacro %}
 
 {#- Defines `members` (id, block, node). Names that differ only in case, punctuation or known abbreviations
@@ -31,7 +34,7 @@ FROM (
         p.weight, p.accepted, p.rejected
     FROM (
         -- In whole thousandths, so that sums do not depend on their order.
-        SELECT left_id, block, right_id, CAST(round(1000 * {{ sigmoid("evidence") }}) AS bigint) AS weight,
+        SELECT left_id, block, right_id, CAST(round(1000 * {{ sigmoid("evidence + %s" % FELLOW_LOG_ODDS) }}) AS bigint) AS weight,
             false AS accepted, false AS rejected
         FROM {{ scores }} WHERE evidence IS NOT NULL AND crowding IS NOT NULL
         {% if overridden %}

@@ -3,7 +3,7 @@
 {% if result == "names" %}
 {{ scored.new_names() }}
 {% elif result == "scores" %}
-{{ scored.new_scores("all_scores", overridden) }}
+{{ scored.new_scores("all_scores", keep, overridden) }}
 {% elif result == "totals" %}
 {{ scored.new_totals("all_scores", searched) }}
 {% endif %}

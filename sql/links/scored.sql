@@ -10,9 +10,9 @@
 SELECT id AS left_id, name, block, {{ is_named }} AS is_named FROM left_blocks JOIN left_names USING (id)
 {% endmacro %}
 
-{% macro new_scores(scores, overridden) %}
+{% macro new_scores(scores, keep, overridden) %}
 SELECT {{ SCORE_COLUMNS }}, r.name AS right_name
-FROM {{ "(%s)" % decided(scores) if overridden else scores }} AS s
+FROM {{ "(%s)" % decided(scores, keep) if overridden else scores }} AS s
 JOIN right_names AS r ON r.id = s.right_id
 WHERE evidence IS NOT NULL
 {% endmacro %}

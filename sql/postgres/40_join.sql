@@ -10,7 +10,7 @@
 {% from "matching/ranking.sql" import links, named_links %}
 {% from "papers/options.sql" import check_options %}
 {% from "postgres/_functions.sql" import bulk_settings, by_choice, side_rows %}
-{% from "postgres/_stored.sql" import PARTS, stored_keys, stored_row, unpacked %}
+{% from "postgres/_stored.sql" import PARTS, stored_ids, stored_keys, stored_row, unpacked %}
 {% set either = [true, false] %}
 {% set accepted = "accepted_pairs" %}
 {% set left_count = "(SELECT count(*) FROM left_blocks WHERE id IN (SELECT id FROM left_forms WHERE core <> ''))" %}
@@ -28,8 +28,10 @@ BEGIN
     IF {{ within_search_budget("left_count", "right_count") }} THEN
         RETURN true;
     END IF;
-    right_count := (SELECT count(*) FROM (
-        SELECT DISTINCT name, {{ block_key("block") }} FROM ({{ side_rows("right_side") }}) AS given) AS counted);
+    IF right_side.blocks IS NOT NULL OR right_side.urls IS NOT NULL THEN
+        SELECT count(*) INTO right_count
+        FROM (SELECT DISTINCT name, {{ block_key("block") }} FROM ({{ side_rows("right_side") }}) AS given) AS counted;
+    END IF;
     -- Telling placeholders from names takes time, and a part of a large table is over the budget by itself.
     LOOP
         WITH left_rows AS ({{ side_rows("left_side") }} LIMIT sample),
@@ -62,8 +64,7 @@ BEGIN
     || {% call(narrowed) by_choice(narrowed=either) %}
         -- Stored profiles hold the whole directory's clusters, so a join on some of its sources does without.
         right_stored AS MATERIALIZED (
-            SELECT id FROM linkorgs.stored_profiles
-            WHERE column_id = ($2).prepared AND id IN (SELECT id FROM right_names){{ " AND false" if narrowed }}
+            SELECT id FROM ({{ stored_ids("NULL" if narrowed else "($2).prepared") }}) AS stored WHERE id IN (SELECT id FROM right_names)
         ),
         right_unstored AS (SELECT * FROM right_names AS n WHERE NOT EXISTS (SELECT FROM right_stored AS s WHERE s.id = n.id)),
         {{ described("left_", "left_names", settings, "$3" if narrowed else none) }}
@@ -80,7 +81,7 @@ BEGIN
             UNION ALL
             SELECT id, size, key FROM ({{ website_keys("(
                 SELECT DISTINCT id, url FROM right_urls JOIN right_stored USING (id)
-                WHERE id IN (SELECT id FROM linkorgs.stored_profiles WHERE column_id = ($2).prepared AND words IS NOT NULL)
+                WHERE id IN (" ~ stored_ids("($2).prepared", "words IS NOT NULL") ~ ")
             ) AS urls") }}) AS of_websites
             {% endif %}
         ),
@@ -120,7 +121,7 @@ LANGUAGE plpgsql IMMUTABLE AS $body$
 BEGIN
     RETURN {% call(keep) by_choice(keep=CANDIDATES | list) %}
         share AS MATERIALIZED (SELECT coalesce($4, {{ estimated_share("scores", left_count) }}) AS share),
-        decided AS ({{ decided("scores") }}),
+        decided AS ({{ decided("scores", keep) }}),
         {{ links("decided", settings, keep, "(SELECT share FROM share)", "coalesce($5, %s)" % settings.min_confidence) }}
     {% endcall %};
 END

@@ -5,7 +5,7 @@
 {% from "matching/candidates.sql" import CANDIDATES %}
 {% from "matching/join.sql" import distinct_names %}
 {% from "papers/options.sql" import check_options %}
-{% from "postgres/_functions.sql" import bulk_settings %}
+{% from "postgres/_functions.sql" import bulk_settings, by_choice %}
 {% set options = option_rules | map(attribute="option") | unique | list %}
 
 {% macro as_side(table, prepared) %}
@@ -29,18 +29,20 @@ LANGUAGE plpgsql {{ bulk_settings() }} AS $body$
 DECLARE
     left_side linkorgs.side := {{ as_side("linkorgs_pending", "NULL") }};
     right_side linkorgs.side := {{ as_side("linkorgs_right", "prepared") }};
+    keep text := saved.keep;
     searched boolean := (SELECT run.searched FROM linkorgs_run AS run);
 BEGIN
     PERFORM linkorgs.check_names(left_side.names), linkorgs.check_names(right_side.names);
     IF saved.algorithm = 'combined' THEN
-        EXECUTE linkorgs.scoring_steps(left_side, right_side, saved.keep, saved.sources, searched) || $steps$
+        EXECUTE linkorgs.scoring_steps(left_side, right_side, keep, saved.sources, searched)
+        || {% call(keep) by_choice(keep=CANDIDATES | list) %}
             stored_names AS (INSERT INTO linkorgs_new_names {{ scored.new_names() }}),
-            stored_scores AS (INSERT INTO linkorgs_new_scores {{ scored.new_scores("scores", true) }})
+            stored_scores AS (INSERT INTO linkorgs_new_scores {{ scored.new_scores("scores", keep, true) }})
             INSERT INTO linkorgs_new_totals {{ scored.new_totals("scores", "$4") }}
-        $steps$ USING left_side, right_side, saved.sources, searched;
+        {% endcall %} USING left_side, right_side, saved.sources, searched;
     ELSE
         INSERT INTO linkorgs_new_matches SELECT * FROM linkorgs.papers_join(
-            left_side, right_side, saved.keep, saved.sources, saved.algorithm, saved.measure, saved.q,
+            left_side, right_side, keep, saved.sources, saved.algorithm, saved.measure, saved.q,
             saved.max_distance, saved.max_network_distance, saved.matches_per_name);
         WITH {{ distinct_names("left", "linkorgs_pending", true, false) }} done AS (SELECT)
         INSERT INTO linkorgs_new_names {{ scored.new_names("false") }};

@@ -12,7 +12,7 @@ DECLARE
     blocked boolean := side.blocks IS NOT NULL;
     conflicts text;
 BEGIN
-    FOR name, block, group_id, canonical_name, conflicts IN EXECUTE linkorgs.scoring_steps(side, side, 'best', sources)
+    FOR name, block, group_id, canonical_name, conflicts IN EXECUTE linkorgs.scoring_steps(side, side, 'all', sources)
         || {% call(blocked) by_choice(blocked=[true, false]) %}
             {{ groups("(%s)" % side_rows("$4"), "scores", blocked, true, "$5") }}
             reported AS ({{ conflict_report() }})

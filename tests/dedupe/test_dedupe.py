@@ -149,3 +149,9 @@ def test_a_frame_comes_back_as_its_own_kind(kind):
         "amount": [1, 2, 3],
         "group_id": [1, 1, None],
     }
+
+
+def test_pandas_keeps_its_index():
+    frame = pandas.DataFrame({"name": KESTRELS}, index=pandas.Index([7, 7], name="id"))
+    for given in (frame, frame["name"]):
+        assert linkorgs_db.dedupe(given).drop(columns=["group_id", "canonical_name"]).equals(frame)

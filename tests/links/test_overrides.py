@@ -1,7 +1,7 @@
 import gzip
 
 import pytest
-from support.saved_links import add_link, decide, insert, pairs
+from support.saved_links import add_link, decide, insert, pairs, saved_rows
 
 from linkorgs_db.links.refresh import refresh
 
@@ -43,6 +43,16 @@ def test_decisions_win_in_joins_and_links_until_they_are_removed(tables, databas
     assert "no decision" in override("remove", "Oakum Press", "Quill Ward").refusal()
     refresh(tables, "v")
     assert pairs(tables) == before
+
+
+def test_accepting_one_of_several_links_keeps_the_others(tables):
+    insert(tables, "firms", "Norland Timber Group", "Norland Timber Holdings")
+    add_link(tables, keep="all")
+    before = {row[:2] for row in saved_rows(tables)}
+    decide(tables, "Norland Timber Co", "Oakum Press", True)
+    decide(tables, "KESTREL AVIATION", "Kestrel Aviation Ltd", True)
+    refresh(tables, "v")
+    assert {row[:2] for row in saved_rows(tables)} == before | {("Norland Timber Co", "Oakum Press")}
 
 
 def test_a_decision_for_a_block_outranks_a_general_one_and_a_rejection_an_acceptance(database):
