@@ -64,11 +64,7 @@ def store_vectors(
         for start in range(0, len(missing), size):
             names = missing.slice(start, size)
             rows = pa.table({"name": names, "vector": matcher.embed(names)})
-            rows = rows.filter(pc.is_valid(rows["vector"]))
-            for column, value in (("encoder", encoder), ("stored_by", source.role)):
-                rows = rows.append_column(column, pa.repeat(pa.scalar(value, pa.string()), len(rows)))
-            database.append("linkorgs.embeddings", rows)
-            stored += len(rows)
+            stored += _insert(database, rows.filter(pc.is_valid(rows["vector"])), encoder, source.role)
             advance(len(names))
     dimensions = heavy["dimensions"] if heavy else matcher.model.vectors.shape[1]
     if database.engine == "postgres":
@@ -91,6 +87,21 @@ def store_profiles(database: Database, source: NameColumn, *, recompute: bool = 
             stored += added
             advance(added)
     return stored
+
+
+def _insert(database: Database, rows: pa.Table, encoder: str, role: str | None) -> int:
+    # By way of a temporary table, since Postgres refuses COPY into a table with row-level security.
+    with database.transaction():
+        database.execute(
+            "CREATE TEMP TABLE linkorgs_vectors AS SELECT name, vector FROM linkorgs.embeddings LIMIT 0"
+        )
+        database.append("linkorgs_vectors", rows)
+        database.execute(
+            "INSERT INTO linkorgs.embeddings SELECT $1, name, vector, $2 FROM linkorgs_vectors",
+            [encoder, role],
+        )
+        database.execute("DROP TABLE linkorgs_vectors")
+    return len(rows)
 
 
 def _index(database: Database, dimensions: int, encoder: str, role: str | None) -> None:

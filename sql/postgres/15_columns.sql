@@ -1,6 +1,6 @@
-{#- Finding and reading a user's column. These functions keep the caller's search_path and settings, so that
-    a name means what it would in the caller's own query. Arguments are only ever looked up in the catalog. -#}
-{% from "postgres/_functions.sql" import check_length %}
+{#- Finding and reading a user's column. What touches it keeps the caller's search_path and settings, so
+    that a name means what it would in the caller's own query. Arguments are only ever looked up in the catalog. -#}
+{% from "postgres/_functions.sql" import check_length, fixed_settings %}
 {% from "postgres/_stored.sql" import is_current, is_held %}
 
 -- A name is read as SQL would read it, and failing that exactly as it is written.
@@ -55,7 +55,7 @@ RETURN (pg_catalog.pg_identify_object('pg_catalog.pg_class'::regclass, relation,
 
 -- The caller's own stored profiles of a column, or else those of a role that it belongs to. Only current ones.
 CREATE OR REPLACE FUNCTION linkorgs.find_prepared(relation regclass, source_column text) RETURNS linkorgs.prepared_columns
-LANGUAGE plpgsql STABLE AS $body$
+LANGUAGE plpgsql STABLE {{ fixed_settings() }} AS $body$
 BEGIN
     RETURN (
         SELECT c FROM linkorgs.prepared_columns AS c

@@ -2,7 +2,7 @@
 {% from "matching/candidates.sql" import CANDIDATES, index_keys, keyed_candidates %}
 {% from "matching/join.sql" import described, side_keys %}
 {% from "postgres/_functions.sql" import bulk_settings, one_name, small_settings %}
-{% from "postgres/_stored.sql" import stored_keys, stored_row %}
+{% from "postgres/_stored.sql" import stored_ids, stored_keys, stored_row %}
 {#- Up to this many names, a search reads the whole column to see what has changed. Beyond, that would be
     most of its time, so it reads only the rows that lie past the end that `linkorgs_prepare` saw. -#}
 {% set REREAD_NAMES = 10000 %}
@@ -14,7 +14,7 @@ LANGUAGE plpgsql STABLE {{ bulk_settings() }} AS $body$
 BEGIN
     SELECT array_agg(g.name) FILTER (WHERE s.id IS NULL), array_agg(s.id) FILTER (WHERE g.name IS NULL) INTO added, removed
     FROM (SELECT unnest(names) AS name) AS g
-    FULL JOIN (SELECT id FROM linkorgs.stored_profiles WHERE column_id = prepared) AS s ON s.id = {{ primitives.name_id("g.name") }};
+    FULL JOIN ({{ stored_ids("prepared") }}) AS s ON s.id = {{ primitives.name_id("g.name") }};
 END
 $body$;
 

@@ -1,8 +1,9 @@
 {#- What the functions' definitions have in common. -#}
 
-{#- No caller's setting changes what the SQL means. Compiling so long a statement takes longer than running it. -#}
+{#- No caller's setting changes what the SQL means. pg_restore turns row_security off, which makes an error of
+    reading a table that has a policy. Compiling so long a statement takes longer than running it. -#}
 {% macro fixed_settings() %}
-SET search_path = pg_catalog, pg_temp SET standard_conforming_strings = on SET jit = off
+SET search_path = pg_catalog, pg_temp SET standard_conforming_strings = on SET row_security = on SET jit = off
 {%- endmacro %}
 
 {#- Steps are CTEs, whose sizes the planner cannot know, so it is told how to join them.
@@ -22,7 +23,7 @@ SET enable_bitmapscan = off SET enable_seqscan = off
 
 {#- For a function that runs for each pair of a cross join, where every setting costs time.
     Its plans outlive the day when the store was empty and a scan was cheapest. -#}
-{% macro lookup_settings() %}SET enable_seqscan = off SET jit = off{% endmacro %}
+{% macro lookup_settings() %}SET enable_seqscan = off SET jit = off SET row_security = on{% endmacro %}
 
 {#- A text expression: the caller's SQL, rendered for the values that the PL/pgSQL variables named in the
     keyword arguments have. Each argument lists the values that its variable can take. -#}

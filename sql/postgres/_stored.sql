@@ -31,18 +31,26 @@ SELECT (part).* FROM (SELECT unnest({{ (PARTS | selectattr(0, "eq", step) | firs
 {% endif %}
 {% endmacro %}
 
+{#- Rows of (id) for a column's stored names. The array hides their number from the planner, as `side_rows` does. -#}
+{% macro stored_ids(column_id, condition="true") -%}
+SELECT unnest(ARRAY(SELECT id FROM linkorgs.stored_profiles WHERE column_id = {{ column_id }} AND {{ condition }})) AS id
+{%- endmacro %}
+
 {#- A subquery: the stored row of one name in one column. Statistics say nothing of a column that was just
     prepared, so `+ 0` keeps the planner from reading all of it for each name. -#}
 {% macro stored_row(id, column_id) -%}
-(SELECT * FROM linkorgs.stored_profiles AS s WHERE s.id = {{ id }} AND s.column_id + 0 = {{ column_id }} {{ primitives.evaluate_once }})
+(SELECT * FROM linkorgs.stored_profiles AS s WHERE s.id = {{ id }} AND s.column_id + 0 = {{ column_id }} LIMIT 1)
 {%- endmacro %}
 
 {#- Rows of (id, size, key): the stored keys that `left_keys` share, of the names whose s.id meets `condition`.
     Without blocks, one row more than a key may have is enough to show that it has too many. -#}
 {% macro stored_keys(column_id, condition, blocked) %}
 SELECT stored.*
-FROM (SELECT key, bool_or(kind IN ({{ TWIN }}, {{ CORE }})) AS is_core FROM left_keys WHERE {{ column_id }} IS NOT NULL GROUP BY key) AS k,
-LATERAL (
+FROM (
+    -- In the index's order, so that each page is read once.
+    SELECT key, bool_or(kind IN ({{ TWIN }}, {{ CORE }})) AS is_core FROM left_keys
+    WHERE {{ column_id }} IS NOT NULL GROUP BY key ORDER BY key
+) AS k, LATERAL (
     SELECT id, size, key FROM linkorgs.stored_keys AS s
     WHERE s.column_id = {{ column_id }} AND s.key = k.key AND ({{ condition }}) IS TRUE
     {{ primitives.evaluate_once if blocked else "LIMIT 1 + CASE WHEN k.is_core THEN %d ELSE %d END" % (NAMES_PER_CORE, NAMES_PER_KEY) }}

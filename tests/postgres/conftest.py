@@ -24,6 +24,6 @@ def _module_database(postgres_server, postgres_template):
 
 @pytest.fixture
 def postgres(_module_database):
-    """An initialised database, in a transaction that is rolled back. That is quicker than a copy for each test."""
+    """An initialised database, in a transaction that is rolled back, which is quicker than a new copy."""
     with _module_database.connection.transaction(force_rollback=True):
         yield _module_database

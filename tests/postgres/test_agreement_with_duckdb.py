@@ -96,8 +96,8 @@ def test_the_longest_names(postgres, matcher):
 
 
 def test_nulls(postgres):
-    query = "SELECT linkorgs_match(NULL, 'a'), linkorgs_explain('a', NULL), linkorgs_normalize(NULL), linkorgs_embed(NULL)"
-    assert postgres.execute(query) == [(None,) * 4]
+    for call in ("match(NULL, 'a')", "explain('a', NULL)", "normalize(NULL)", "embed(NULL)"):
+        assert postgres.value(f"SELECT linkorgs_{call}") is None
     assert postgres.execute("SELECT * FROM linkorgs_resolve(NULL)") == []
 
 
@@ -142,7 +142,8 @@ def test_joins_with_and_without_stored_profiles(postgres, matcher, options, argu
         for table, names in zip(["lefts", "rights"], zip(*pairs, strict=True), strict=True)
     ]
     postgres.execute(
-        "INSERT INTO linkorgs.overrides (left_name, right_name, accepted) VALUES ($1, $2, true), ($3, $4, false)",
+        "INSERT INTO linkorgs.overrides (left_name, right_name, accepted) "
+        "VALUES ($1, $2, true), ($3, $4, false)",
         [pairs[0][0], pairs[1][1], *pairs[2]],
     )
     arguments += "".join(f", left_{column} => '{column}', right_{column} => '{column}'" for column in columns)

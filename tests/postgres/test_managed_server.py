@@ -1,4 +1,4 @@
-"""A managed service: no superuser, no CREATE on `public`, pgvector in a schema of its own, and the C locale."""
+"""A managed service: no superuser, no CREATE on `public`, pgvector in its own schema, and the C locale."""
 
 import os
 import subprocess
@@ -29,7 +29,8 @@ STORED = ["stored_profiles", "stored_keys", "prepared_columns", "embeddings"]
 EVERY_READER = f"""
     SELECT left_name, {FUNCTIONS}.linkorgs_match(left_name, right_name) > 0.5 AS matches,
         {FUNCTIONS}.linkorgs_explain(left_name, right_name) ->> 'reason' AS reason,
-        {FUNCTIONS}.linkorgs_normalize(left_name) AS core, {FUNCTIONS}.linkorgs_embed(left_name)::text AS vector,
+        {FUNCTIONS}.linkorgs_normalize(left_name) AS core,
+        {FUNCTIONS}.linkorgs_embed(left_name)::text AS vector,
         (SELECT count(*) FROM {FUNCTIONS}.linkorgs_resolve('IBM')) AS clusters,
         (SELECT name FROM {FUNCTIONS}.linkorgs_search(left_name, 'data.suppliers', 'name', 1)) AS found
     FROM {FUNCTIONS}.linkorgs_join('data.customers', 'name', 'data.suppliers', 'name')

@@ -47,7 +47,9 @@ def test_every_pair_scores_the_same(postgres):
     ]
     create(postgres, "names", names)
     create(postgres, "half", names[::2])
-    query = "SELECT linkorgs_match(a.name, b.name) FROM names AS a, names AS b WHERE a.name <= b.name ORDER BY a.name, b.name"
+    query = (
+        "SELECT linkorgs_match(a.name, b.name) FROM names a JOIN names b ON a.name <= b.name ORDER BY a, b"
+    )
     cold = postgres.execute(query)
     for table in ("half", "names"):
         prepare(postgres, table)
@@ -73,7 +75,7 @@ def test_a_crowded_key_counts_the_same(postgres):
     prepare(postgres)
     postgres.execute("DELETE FROM suppliers WHERE name ~ '^Quuxly 1..'")
     queries = [
-        "SELECT * FROM linkorgs_join('customers', 'name', 'suppliers', 'name', keep => 'all', min_confidence => 0)",
+        "SELECT * FROM linkorgs_join('customers', 'name', 'suppliers', 'name', 'all', 0)",
         "SELECT * FROM customers, linkorgs_search(customers.name, 'suppliers', 'name', 20)",
     ]
     stored = [postgres.execute(query) for query in queries]
