@@ -2,9 +2,11 @@
     and their repeats. Nothing here writes, so `status` can ask too. -#}
 {% from "matching/overrides.sql" import as_typed, both_ways %}
 
-{#- A user's table as (name, block, url). The last three arguments are quoted columns, or NULL. -#}
+{#- A user's table as (name, block, url), without its collations, which would enter the digests.
+    The last three arguments are quoted columns, or NULL. -#}
 {% macro side_rows(table, name, block, url) -%}
-SELECT CAST({{ name }} AS text) AS name, CAST({{ block }} AS text) AS block, CAST({{ url }} AS text) AS url
+SELECT CAST({{ name }} AS text) COLLATE "C" AS name, CAST({{ block }} AS text) COLLATE "C" AS block,
+    CAST({{ url }} AS text) COLLATE "C" AS url
 FROM {{ table }} WHERE {{ name }} IS NOT NULL
 {%- endmacro %}
 

@@ -125,6 +125,15 @@ def test_a_failed_refresh_changes_nothing_and_stops_no_other_link(tables, databa
     drop_link(tables, "v")
 
 
+@pytest.mark.parametrize("engine", ["duckdb"])
+def test_a_column_that_ignores_case_is_read_as_spelled(database):
+    database.execute("CREATE TABLE vendors (name text COLLATE NOCASE, country text, site text)")
+    insert(database, "vendors", "Oakum Press", "OAKUM PRESS")
+    insert(database, "firms", *FIRMS)
+    assert "2 matches" in add_link(database)
+    assert "up to date" in status(database)
+
+
 def test_empty_tables_freeze_no_share(database):
     insert(database, "vendors")
     insert(database, "firms")
