@@ -2,7 +2,7 @@
 
 import os
 import sys
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import duckdb
 
@@ -56,7 +56,7 @@ def install(connection: Connection) -> Connection:
     elif type(connection).__module__.startswith("pyspark.") and hasattr(connection, "udf"):
         from linkorgs_db.spark.functions import install_functions as install_on_spark
 
-        install_on_spark(connection)
+        install_on_spark(cast(Any, connection))
     else:
         kind = type(connection).__name__
         raise LinkOrgsError(f"expected a DuckDB or psycopg 3 connection, or a SparkSession, not {kind}")
