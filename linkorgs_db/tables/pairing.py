@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from linkorgs_db.embedded.matcher import Matcher
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.files.columns import as_text
 from linkorgs_db.limits import MAX_RESULT_ROWS
@@ -33,14 +34,24 @@ class Pairing:
     unshared_blocks: pa.ChunkedArray
 
 
-def pair_rows(linker: Linker, left: Side, right: Side, options: JoinOptions, how: str) -> Pairing:
+def check_how(how: str) -> None:
     if how not in JOIN_KINDS:
         raise LinkOrgsError(f"how must be one of {', '.join(JOIN_KINDS)}, not {how!r}")
+
+
+def pair_rows(linker: Linker, left: Side, right: Side, options: JoinOptions, how: str) -> Pairing:
+    check_how(how)
     links = linker.join(left.names, right.names, options)
-    if options.keep == "all":
+    return pair_linked_rows(linker.matcher, left, right, links, options.keep, how)
+
+
+def pair_linked_rows(
+    matcher: Matcher, left: Side, right: Side, links: pa.Table, keep: str, how: str
+) -> Pairing:
+    if keep == "all":
         links = links.sort_by(_STRONGEST_FIRST)
-    left_keys, linked_left = _keys(linker, left.names, links["left_name"])
-    right_keys, linked_right = _keys(linker, right.names, links["right_name"])
+    left_keys, linked_left = _keys(matcher, left.names, links["left_name"])
+    right_keys, linked_right = _keys(matcher, right.names, links["right_name"])
     preferred = _preference_order(right.rows, right_keys["name"])
     tables = {
         "left_rows": _numbered(left_keys, "left_row"),
@@ -50,7 +61,7 @@ def pair_rows(linker: Linker, left: Side, right: Side, options: JoinOptions, how
         ),
     }
     given = {"with_blocks": "block" in left.names.column_names, "with_urls": "url" in left.names.column_names}
-    pairs = _pair(linker, tables, given, every_row=options.keep == "all")
+    pairs = _pair(matcher, tables, given, every_row=keep == "all")
     scores = links.select(LINK_COLUMNS).take(pairs["link"]).append_column("right_rows", pairs["right_rows"])
     left_rows, right_rows = pairs["left_row"].to_numpy(), preferred[pairs["preference"].to_numpy()]
 
@@ -68,13 +79,13 @@ def pair_rows(linker: Linker, left: Side, right: Side, options: JoinOptions, how
     )
 
 
-def _keys(linker: Linker, names: pa.Table, linked: pa.ChunkedArray) -> tuple[pa.Table, pa.Array]:
+def _keys(matcher: Matcher, names: pa.Table, linked: pa.ChunkedArray) -> tuple[pa.Table, pa.Array]:
     """A side's (name, block, url) and its names in the links, with a number for each linked name."""
     numbered = linked.cast(pa.string()).combine_chunks().dictionary_encode()
     block = url = pa.nulls(names.num_rows, pa.string())
     if "block" in names.column_names:
         blocks = names["block"].combine_chunks().dictionary_encode()
-        block = linker.matcher.block_keys(blocks.dictionary).take(blocks.indices)
+        block = matcher.block_keys(blocks.dictionary).take(blocks.indices)
     if "url" in names.column_names:
         url = names["url"]
     name = pc.index_in(names["name"], numbered.dictionary)
@@ -91,8 +102,8 @@ def _preference_order(rows: pa.Table, names: pa.ChunkedArray) -> Indices:
     return np.concatenate([np.flatnonzero(~shared), twins[order]])
 
 
-def _pair(linker: Linker, tables: dict[str, pa.Table], given: dict[str, bool], every_row: bool) -> pa.Table:
-    with linker.matcher.workspace() as workspace:
+def _pair(matcher: Matcher, tables: dict[str, pa.Table], given: dict[str, bool], every_row: bool) -> pa.Table:
+    with matcher.workspace() as workspace:
         for name, table in tables.items():
             workspace.put(name, table)
         pairs = workspace.run("rows/pair_rows.sql", every_row=False, **given)

@@ -1,0 +1,1 @@
+"""Joins on Spark. Spark moves rows between shards; the embedded matcher decides everything."""

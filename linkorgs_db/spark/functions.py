@@ -1,0 +1,16 @@
+"""`linkorgs_match` for Spark SQL."""
+
+import pyarrow as pa
+from pyspark.sql import SparkSession
+from pyspark.sql.functions import arrow_udf
+
+from linkorgs_db.spark.recipe import matcher_from, recipe_for
+
+
+def install_functions(spark: SparkSession) -> None:
+    recipe = recipe_for(None)
+
+    def linkorgs_match(a: pa.Array, b: pa.Array) -> pa.Array:
+        return matcher_from(recipe).probabilities(a, b)
+
+    spark.udf.register("linkorgs_match", arrow_udf(linkorgs_match, "double"))
