@@ -29,7 +29,7 @@ def read(request: LoadRequest) -> Iterator[pa.Table]:
         source.require(*(["url"] if "same_as" in found else ["alias", "url"]))
         for batch in source.batches():
             if "alias" in found:
-                columns = {
+                columns: dict[str, pa.Array] = {
                     role: batch.text(role) for role in ("alias", "url", "kind", "website") if role in found
                 }
                 if "count" in found:

@@ -9,6 +9,8 @@ from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from linkorgs_db.errors import LinkOrgsError
 
+_MALFORMED = (AttributeError, BadZipFile, EOFError, IndexError, TypeError, ValueError, zlib.error)
+
 
 def streams(path: Path, choose: Callable[[list[str]], list[str]]) -> Iterator[IO[bytes]]:
     """The chosen members of a zip, each opened in turn, or the file itself if it is no zip."""
@@ -29,20 +31,12 @@ def streams(path: Path, choose: Callable[[list[str]], list[str]]) -> Iterator[IO
 @contextmanager
 def expecting(description: str, path: Path, *parse_errors: type[Exception]) -> Iterator[None]:
     """Turn whatever a file of the wrong shape raises into one line."""
+    malformed: tuple[type[Exception], ...] = _MALFORMED + parse_errors
     try:
         yield
     except OSError as error:
         raise LinkOrgsError(f"cannot read {error.filename or path}: {error.strerror or error}") from error
     except KeyError as error:
         raise LinkOrgsError(f"{path} is not {description}: {error} is missing") from error
-    except (
-        AttributeError,
-        BadZipFile,
-        EOFError,
-        IndexError,
-        TypeError,
-        ValueError,
-        zlib.error,
-        *parse_errors,
-    ) as error:
+    except malformed as error:
         raise LinkOrgsError(f"{path} is not {description}, or it is damaged") from error

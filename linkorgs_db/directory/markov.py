@@ -42,7 +42,8 @@ def alias_clusters(counts: sparse.csr_array, expansion: int = 2, inflation: floa
     shares, peaks = counts.sum(axis=1), np.zeros(flow.shape[0])
     for _ in range(MAX_ITERATIONS):
         shares = (shares / np.bincount(groups, shares)[groups]) ** inflation
-        inflate = partial(_inflate, power=inflation, concentration=np.bincount(groups, shares))
+        concentration = np.bincount(groups, shares).astype(np.float64, copy=False)
+        inflate = partial(_inflate, power=inflation, concentration=concentration)
         flow = blockwise_product(_walk(flow, expansion - 1), flow, inflate)
         previous, peaks = peaks, np.maximum.reduceat(flow.data, flow.indptr[:-1])
         if np.abs(peaks - previous).max() < SETTLED:

@@ -207,10 +207,10 @@ def test_a_link_that_only_an_unchosen_source_supplies_disappears(database, build
 
 
 def test_the_bundled_directory_bridges_its_sources():
-    names = ["JPM", "Chase Bank", "Chase Packaging Corp", "MIT", "Massachusetts Institute of Technology"]
+    names = ["JPM", "Chase Bank", "Chase Corp", "MIT", "Massachusetts Institute of Technology"]
     found = matcher_for(None).resolve(pa.array(names)).sort_by("probability").to_pylist()
     clusters = {row["name"]: row["cluster_id"] for row in found}
-    assert clusters["JPM"] == clusters["Chase Bank"] != clusters["Chase Packaging Corp"]
+    assert clusters["JPM"] == clusters["Chase Bank"] != clusters.get("Chase Corp")
     assert clusters["MIT"] == clusters["Massachusetts Institute of Technology"]
 
 

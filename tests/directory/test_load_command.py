@@ -1,3 +1,7 @@
+import signal
+import subprocess
+import sys
+
 import pytest
 
 from linkorgs_db.directory import clustering
@@ -6,6 +10,13 @@ from linkorgs_db.engines import open_database
 HEADER = "alias,url,count"
 ROWS = [("Quillon Bank", "https://www.quillon.com/", "1,200"), ("QBK", "jo@quillon.com", "")]
 COUNTS = "SELECT alias, url, count FROM linkorgs.alias_url_probabilities ORDER BY count"
+KILLED_AT_THE_LAST_STEP = """
+import os, signal, sys
+from linkorgs_db.cli.main import main
+from linkorgs_db.directory import clustering
+clustering.mark_changed = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+main(sys.argv[1:])
+"""
 one_engine = pytest.mark.parametrize("engine", ["duckdb"])
 
 
@@ -88,17 +99,19 @@ def test_bad_input_gets_one_line_and_changes_nothing(run, query, write_csv):
     assert len(query(COUNTS)) == 2
 
 
-def test_a_failure_while_clustering_undoes_the_load(run, query, write_csv, monkeypatch):
+def test_a_killed_load_changes_nothing_and_a_rerun_completes(
+    run, query, write_csv, database_url, monkeypatch
+):
     run("load", "aliases", write_csv("crm", HEADER, ROWS))
     state = "SELECT * FROM linkorgs.directory, linkorgs.state, linkorgs.sources ORDER BY method, alias"
     before = query(state)
-
-    def interrupt(counts):
-        raise KeyboardInterrupt
-
-    monkeypatch.setitem(clustering.ALGORITHMS, "bipartite", interrupt)
-    assert run("load", "aliases", write_csv("crm", HEADER, [("Tern", "tern.com", 1)])).code != 0
+    file = write_csv("crm", HEADER, [("Tern", "tern.com", 1)])
+    monkeypatch.setenv("TMPDIR", str(file.parent))
+    command = [sys.executable, "-c", KILLED_AT_THE_LAST_STEP, "load", "aliases", file, "--db", database_url]
+    assert subprocess.run(command).returncode == -signal.SIGKILL
     assert query(state) == before
+    assert run("load", "aliases", file).code == 0
+    assert query("SELECT DISTINCT alias FROM linkorgs.directory") == [("Tern",)]
 
 
 @pytest.mark.parametrize("engine", ["postgres"])

@@ -42,7 +42,7 @@ def add_to(commands: Any) -> None:
         source.add_argument("--name", help="replaces any source of this name (default: the file's name)")
         source.add_argument("--licence", metavar="TEXT", help="the terms that `status` shows for this source")
         add_change_options(source)
-        source.set_defaults(run=run)
+        source.set_defaults(run=run, directory=None, contact=None)
 
 
 def _add_source_options(parser: ArgumentParser, loader: str) -> None:
@@ -79,8 +79,7 @@ def _request(options: Namespace, database: Database) -> LoadRequest:
 
     path = None if options.path is None else Path(options.path)
     if options.loader not in COLUMN_ROLES:
-        extras = {name: getattr(options, name, None) for name in ("directory", "contact")}
-        return LoadRequest(options.loader, path, **extras)
+        return LoadRequest(options.loader, path, directory=options.directory, contact=options.contact)
     table = None
     if path is not None and options.path != "-" and (path.is_dir() or not path.exists()):
         try:

@@ -11,9 +11,9 @@ FROM ({{ memberships("(SELECT *, alias_id AS term, 0 AS part FROM clustered_uses
 
 CREATE OR REPLACE VIEW new_cluster_names AS
 WITH usual_names AS (
-    -- Among equals, a name in mixed case reads best.
+    -- Among equals, a full name in mixed case reads best.
     SELECT cluster_id,
-        arg_min(alias, (rank, -count, alias IN (upper(alias), lower(alias)), alias)) AS canonical_name
+        arg_min(alias, (rank, -count, alias IN (upper(alias), lower(alias)), -length(alias), alias)) AS canonical_name
     FROM (SELECT cluster_id, alias_id, min(rank) AS rank, sum(count) AS count FROM clustered_uses GROUP BY ALL)
     JOIN aliases USING (alias_id)
     GROUP BY cluster_id

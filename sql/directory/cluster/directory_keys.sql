@@ -20,8 +20,8 @@ WHERE one.part <> other.part;
     FROM clustered_uses
     LEFT JOIN parts USING (source, page)
     {% if not loop.first %}
-    -- A ticker is written as it is: "Cat Ltd" does not mean CAT.
-    WHERE rank <> {{ kind_rank("'ticker'") }}
+    -- A ticker or one short word counts only as written: "Cat Ltd" is not CAT, nor "Dover Corp" Dover.
+    WHERE rank <> {{ kind_rank("'ticker'") }} AND NOT (words = 1 AND short_word)
     {% endif %}
 ){% endset %}
 CREATE VIEW new_{{ column }}s AS

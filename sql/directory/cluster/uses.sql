@@ -17,14 +17,16 @@ SELECT alias_id, (dense_rank() OVER (ORDER BY strict_key))::int AS name, hash(co
     length(core_key) - 1 AS letters, len(written) AS words,
     -- Keys have no spaces, so a core of several words shows by being longer than any word of the alias.
     letters > list_max(list_transform(written, lambda word: length(word)))
-        OR regexp_matches(core_key, '\p{Han}{4}') AS several_words
+        OR regexp_matches(core_key, '\p{Han}{4}') AS several_words,
+    letters <= 5 AND regexp_full_match(core_key, '[[:ascii:]]*') AS short_word
 FROM keys
 JOIN (SELECT alias_id, words_of(alias) AS written FROM aliases) USING (alias_id);
 
 -- A row without a kind records that someone used the name; one with a kind is a register's entry.
 CREATE TABLE uses AS
 SELECT source, alias_id, name, core, stem, page, count, kind IS NULL AS observed,
-    coalesce({{ kind_rank("kind") }}, 1)::tinyint AS rank, several_words, letters::int AS letters, words::smallint AS words
+    coalesce({{ kind_rank("kind") }}, 1)::tinyint AS rank, several_words, short_word,
+    letters::int AS letters, words::smallint AS words
 FROM alias_urls
 JOIN names USING (alias_id)
 JOIN pages USING (url_id);
