@@ -60,7 +60,7 @@ def score(
         for batch in range(batches):
             workspace.vectors.clear()
             workspace.execute(
-                f"CREATE OR REPLACE TEMP TABLE batch AS FROM left_blocks WHERE id % {batches} = {batch}"
+                f"CREATE OR REPLACE TABLE batch AS FROM left_blocks WHERE id % {batches} = {batch}"
             )
             workspace.run(
                 "embedded/join_batch.sql",

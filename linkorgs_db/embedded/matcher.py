@@ -78,7 +78,7 @@ class Matcher:
         options = JoinOptions(algorithm="fuzzy", measure=measure, q=q if measure in GRAM_MEASURES else None)
         with self.workspace() as workspace:
             space = spaces.space_for(workspace, options, self.embed)
-            return space.distances(a.cast(pa.string()), b.cast(pa.string()))
+            return space.distances(*_numbered(a=a, b=b).select(["a", "b"]).columns)
 
     def probabilities(self, a: Texts, b: Texts) -> pa.Array:
         return self._about_pairs(a, b, "probability")["result"].combine_chunks()

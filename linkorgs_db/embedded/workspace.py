@@ -20,13 +20,15 @@ from linkorgs_db.udfs.vectors import VectorStore
 
 DirectoryTable = Callable[[str], pa.Table]
 
+# DuckDB gives a thread one row group at a time, so with its usual 122,880 rows most joins would use one core.
+_STORAGE = "(ROW_GROUP_SIZE 16384)"
 _TABLE_REFERENCE = re.compile(r"\blinkorgs\.(\w+)")
 FOUND = "STRUCT(left_id BIGINT, block VARCHAR, right_id BIGINT)[]"
 SEARCHED = "STRUCT(id BIGINT, block VARCHAR, vector INTEGER)[]"
 
 
 class Workspace:
-    """Not thread-safe: its templates share temporary tables."""
+    """Not thread-safe: its templates share tables."""
 
     def __init__(
         self,
@@ -45,6 +47,8 @@ class Workspace:
         config: dict[str, Any] = {
             "temp_directory": self._spill_folder.name,
             "preserve_insertion_order": False,
+            # These find nothing to improve here, and take longer to look than a small join takes to run.
+            "disabled_optimizers": "partial_aggregate_pushdown,common_subplan,compressed_materialization",
         }
         config |= {"threads": threads} if threads else {}
         config |= {"memory_limit": memory_limit} if memory_limit else {}
@@ -52,8 +56,9 @@ class Workspace:
             self._database = duckdb.connect(config=config)
         except duckdb.Error as error:
             raise LinkOrgsError(str(error).splitlines()[0]) from error
-        self._database.execute("CREATE SCHEMA linkorgs")
+        self._database.execute(f"ATTACH ':memory:' AS linkorgs {_STORAGE}")
         self.connection = self._database.cursor()
+        self.clear()
         self._primitives: list[Callable[..., pa.Array]] = []
         self._register_primitives()
         stop_on_interrupt(self)
@@ -76,9 +81,8 @@ class Workspace:
 
     def put(self, name: str, rows: pa.Table) -> None:
         """Copy `rows` into the table `name`."""
-        kind = "" if name.startswith("linkorgs.") else "TEMP"
         self.connection.register("incoming", _Stream(rows))
-        self.execute(f"CREATE OR REPLACE {kind} TABLE {name} AS FROM incoming", load=False)
+        self.execute(f"CREATE OR REPLACE TABLE {name} AS FROM incoming", load=False)
         self.connection.unregister("incoming")
 
     def run(self, template: str, **values: Any) -> pa.Table:
@@ -99,13 +103,15 @@ class Workspace:
 
     def clear(self) -> None:
         """Drop all but the model and the directory."""
-        # Temporary objects belong to a connection, so a new one is quicker than dropping each.
         self.connection.close()
         self.connection = self._database.cursor()
+        self.connection.execute(f"DETACH DATABASE IF EXISTS steps; ATTACH ':memory:' AS steps {_STORAGE}; USE steps")
         self.vectors.clear()
 
     def _render_uncached(self, template: str, **values: Any) -> str:
-        return render(template, "duckdb", settings=self.model.settings, **values)
+        script = render(template, "duckdb", settings=self.model.settings, **values)
+        # All of this database is temporary, and temporary tables cannot have its row groups.
+        return script.replace("CREATE OR REPLACE TEMP ", "CREATE OR REPLACE ")
 
     def _load_tables(self, script: str) -> None:
         """Load the model's and the directory's tables when a script first names them."""

@@ -31,7 +31,7 @@ class MixTrainer:
         with self._observer.matcher.workspace() as workspace:
             edits = examples.edited_pairs(corpus, partial(cores_of, workspace), model.tables["words"], rng)
         made = [
-            *((task, 0.6) for task in examples.held_out_joins(corpus, rng)),
+            *((task, 0.9) for task in examples.held_out_joins(corpus, rng)),
             (edits, 0.4),
             (examples.directory_pairs(rng), 0.12),
         ]

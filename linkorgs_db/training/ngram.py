@@ -17,7 +17,7 @@ from linkorgs_db.training.rules import no_directory
 
 DIMENSIONS = 128
 _BATCH = 1024
-_SHARPNESS = 14.0
+_SHARPNESS = 17.0
 # Pairs that share a word travel in runs of this many, and so are one another's hard negatives.
 _RUN = 4
 # The spread of the stored whole numbers. Coarser ones compress better, and accuracy holds down to here.

@@ -7,9 +7,9 @@
 {% set NAMES_PER_CORE = 1000 %}
 {#- A left name follows its rarest keys until they have brought this many right names. -#}
 {% set NAMES_PER_LEFT = 150 %}
-{% set NEIGHBOURS = 5 %}
+{% set NEIGHBOURS = 6 %}
 {#- Candidates kept for a left name, by `keep`. -#}
-{% set CANDIDATES = {"best": 8, "one-to-one": 8, "all": 50} %}
+{% set CANDIDATES = {"best": 6, "one-to-one": 6, "all": 50} %}
 
 {#- Whether tables of these sizes get the exact vector search. -#}
 {% macro within_search_budget(left_count, right_count) -%}
@@ -65,7 +65,8 @@ FROM (
         SELECT *, row_number() OVER (PARTITION BY left_id, block ORDER BY worth DESC, right_id) AS place
         FROM (
             -- Of two names with the same keys, the shorter has less left to explain.
-            SELECT k.id AS left_id, k.block, p.id AS right_id, sum(k.worth) - max(p.size) AS worth,
+            SELECT k.id AS left_id, k.block, p.id AS right_id,
+                CAST(floor(10 * CAST(sum(k.worth) AS float8) / sqrt(CAST(max(p.size) + 10 AS float8))) AS int) AS worth,
                 min(k.names) AS crowding, min(k.kind) <= {{ CORE }} AS settled
             FROM followed_keys AS k
             JOIN postings AS p ON p.key = k.key{{ " AND p.scope = k.scope" if blocked }}

@@ -5,13 +5,15 @@
 
 {#- The default cannot tell pairs apart beyond this, and an unrelated pair counts as the low end. -#}
 {% set STATIC_LIMIT = 7 %}
+{#- Greek to the scripts of Asia, and Han to Hangul. -#}
+{% set OTHER_SCRIPTS = "'[\u0370-\u1cff\u2e80-\ud7a3]'" %}
 
 {#- Defines the step `step` (id, vector, is_latin), for those of `profiles` whose id is in `ids`. -#}
 {% macro heavy_profiles(step, ids, settings) %}
 {% call primitives.step(step) %}
 SELECT id, {{ primitives.heavy_vector("name", settings.heavy_encoder.identity) }} AS vector,
-    {{ primitives.is_ascii("core") }} AS is_latin
-FROM (SELECT id, name, core FROM profiles WHERE id IN ({{ ids }}) {{ primitives.evaluate_once }}) AS wanted
+    NOT {{ primitives.matches("name", OTHER_SCRIPTS) }} AS is_latin
+FROM (SELECT id, name FROM profiles WHERE id IN ({{ ids }}) {{ primitives.evaluate_once }}) AS wanted
 {% endcall %}
 {% endmacro %}
 

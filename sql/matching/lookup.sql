@@ -4,13 +4,13 @@
 
 {#- Rows of (id, looseness, key): 0 with the legal form, 1 without, 2 also without words such as "group". -#}
 {% macro lookup_keys(forms, rules) %}
-SELECT id, unnest(ARRAY[0, 1, 2]) AS looseness, unnest(ARRAY[
-    '0' || {{ compact("core") }} || ' ' || {{ legal_form("tagged") }},
-    '1' || {{ compact("core") }},
-    '2' || {{ compact(without("core", "(?: (?:" ~ rules.generic_words | join("|") ~ "))+$")) }}
-]) AS key
-FROM {{ forms }}
-WHERE core <> ''
+SELECT id, unnest(ARRAY[0, 1, 2]) AS looseness,
+    unnest(ARRAY['0' || compact || ' ' || legal_form, '1' || compact, '2' || specific]) AS key
+FROM (
+    SELECT id, {{ compact("core") }} AS compact, {{ legal_form("tagged") }} AS legal_form,
+        {{ compact(without("core", "(?: (?:" ~ rules.generic_words | join("|") ~ "))+$")) }} AS specific
+    FROM {{ forms }} WHERE core <> '' {{ primitives.evaluate_once }}
+) AS pieces
 {% endmacro %}
 
 {#- Rows of (id, cluster_id, probability, looseness, alias, trust), by each name's strictest known key.

@@ -1,7 +1,14 @@
 {#- Step 5: the mix. A small network, stored in the model, turns a pair's signals into log-odds. -#}
 
-{#- Names that differ only in case, punctuation or known abbreviations are at least this likely one body. -#}
-{% set SAME_NAME_LOG_ODDS = 3 %}
+{#- What no mix may overrule. Names that differ only in case, punctuation or known abbreviations match.
+    So do two that the directory lists together as they stand, which is how users teach it; a ticker or
+    an acronym is trusted less, and a former name is left to the mix. -#}
+{% macro lowest_log_odds() -%}
+{% set listed = "(same_cluster * same_cluster * (0.97 - 0.3 * cluster_by_acronym))" %}
+CASE WHEN same_name = 1 THEN 3
+    WHEN same_cluster > 0.5 AND cluster_by_looser_key = 0 AND cluster_by_former_name = 0 THEN ln({{ listed }} / (1 - {{ listed }}))
+    ELSE -30 END
+{%- endmacro %}
 
 {% macro sigmoid(log_odds) -%}
 (1 / (1 + exp(-least(greatest(CAST({{ log_odds }} AS float8), -30), 30))))
@@ -38,7 +45,7 @@ FROM (
     SELECT left_id, right_id, reason, {{ primitives.rounded("greatest(" ~ mixed ~ ", lowest)", 4) }} AS log_odds
     FROM (
         SELECT left_id, right_id, {{ primitives.network_input(signal_array(settings)) }} AS inputs,
-            CASE WHEN same_name = 1 THEN {{ SAME_NAME_LOG_ODDS }} ELSE -30 END AS lowest, {{ reason() }} AS reason
+            {{ lowest_log_odds() }} AS lowest, {{ reason() }} AS reason
         FROM signals {{ primitives.evaluate_once }}
     ) AS gathered {{ primitives.evaluate_once }}
 ) AS mixed

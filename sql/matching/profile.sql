@@ -13,7 +13,7 @@
 SELECT t.id, t.position, t.latin AS word, ' ' || {{ skeleton("t.latin") }} AS skeleton,
     coalesce(w.rarity, {{ UNSEEN_RARITY }}) AS rarity,
     coalesce(w.droppability, 20) AS droppability,
-    CASE WHEN t.latin <> '' AND trim(t.latin, '0123456789') = '' THEN 1 ELSE coalesce(w.kind, 0) END AS kind,
+    CASE WHEN t.latin BETWEEN '0' AND ':' AND trim(t.latin, '0123456789') = '' THEN 1 ELSE coalesce(w.kind, 0) END AS kind,
     {{ primitives.bytewise("coalesce(pair.concept, w.concept)") }} AS concept
 FROM tokens AS t
 LEFT JOIN linkorgs.words AS w ON w.word = {{ primitives.as_stored("t.word") }}
