@@ -75,6 +75,9 @@ BEGIN
         EXECUTE names_where || 'source.ctid > $1' INTO added USING prepared.last_row;
         PERFORM linkorgs.check_names(added);
     END IF;
+    IF cardinality(added) > {{ REREAD_NAMES }} THEN
+        RAISE NOTICE 'each search profiles % names of % anew; run linkorgs_prepare on it', cardinality(added), relation;
+    END IF;
     candidates := linkorgs.search_candidates(wanted, prepared.column_id, added, removed, {{ CANDIDATES.best }} + max_results);
     IF reread THEN
         present := candidates.names;

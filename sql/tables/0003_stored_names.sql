@@ -4,13 +4,18 @@ CREATE TABLE linkorgs.embeddings (
     name text NOT NULL,
     -- Encoders differ in their dimensions, so the type leaves them open.
     vector {{ vector_schema ~ ".vector" if engine == "postgres" else "float[]" }} NOT NULL,
-    -- On Postgres, the quoted name of the role whose column held the name. NULL for the directory's.
+    -- NULL for the directory's aliases. Otherwise the quoted name of the role that stored it, or 'duckdb'.
     stored_by text
 );
 
 {% if engine == "postgres" %}
 -- A hash index, because a long name can exceed the size of a B-tree entry.
 CREATE INDEX embeddings_name ON linkorgs.embeddings USING hash (name);
+
+-- A new name takes some sixty look-ups in the model, and a hash index makes them quicker than the keys' B-trees do.
+{% for table, key in [("folds", "character"), ("lexicon", "word"), ("words", "word"), ("grams", "gram")] %}
+CREATE INDEX {{ table }}_hashed ON linkorgs.{{ table }} USING hash ("{{ key }}");
+{% endfor %}
 
 -- The columns that `linkorgs_prepare` has seen. Names, unlike oids, outlive a table that is made anew.
 -- Their profiles and keys are a cache whose shape follows the model: see postgres/10_store.sql.

@@ -1,6 +1,7 @@
 """A managed service: no superuser, no CREATE on `public`, pgvector in its own schema, and the C locale."""
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 from types import SimpleNamespace
@@ -137,8 +138,11 @@ def test_grants_and_row_level_security_hold(server):
 
 
 def test_dump_and_restore(server, postgres_server, tmp_path):
+    binaries = Path(os.environ.get("LINKORGS_TEST_POSTGRES_BIN", ""))
+    if not shutil.which(binaries / "pg_dump"):
+        pytest.skip("no pg_dump on the PATH or in LINKORGS_TEST_POSTGRES_BIN")
+
     def run(program, *arguments):
-        binaries = Path(os.environ.get("LINKORGS_TEST_POSTGRES_BIN", ""))
         subprocess.run([binaries / program, *arguments], check=True)
 
     with open_database(server.urls["etl"]) as etl:

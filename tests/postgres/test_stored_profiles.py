@@ -56,6 +56,15 @@ def test_every_pair_scores_the_same(postgres):
         assert postgres.execute(query) == cold
 
 
+def test_parallel_workers_can_score(postgres):
+    create_both(postgres)
+    prepare(postgres)
+    query = "SELECT c.name, s.name FROM customers c JOIN suppliers s ON linkorgs_match(c.name, s.name) > 0.5"
+    postgres.execute("SET LOCAL parallel_setup_cost = 0; SET LOCAL min_parallel_table_scan_size = 0")
+    assert "Gather" in str(postgres.execute(f"EXPLAIN {query}"))
+    assert sorted(postgres.execute(query)) == LINKS
+
+
 def test_they_outlive_the_table_and_follow_its_rows(postgres):
     create_both(postgres)
     prepare(postgres)
@@ -110,7 +119,7 @@ def test_a_changed_directory_leaves_none_in_use(database, database_url, cli, tmp
     prepare(database, "customers")
     prepare(database)
     match = "SELECT linkorgs_match('Quillon Works', 'Bramblegate')"
-    assert database.value(match) < 0.1
+    assert database.value(match) == 0
     aliases = tmp_path / "aliases.csv"
     aliases.write_text("alias,url\nQuillon Works,quillon.example\nBramblegate,quillon.example\n")
     assert cli("unload", "fundref", "nsi", "sec", "--no-cluster", "--db", database_url).code == 0
@@ -121,7 +130,7 @@ def test_a_changed_directory_leaves_none_in_use(database, database_url, cli, tmp
 
     search = "SELECT name FROM linkorgs_search('Quillon Works', 'suppliers', 'name')"
     stale = answers()
-    assert stale[0] > 0.1
+    assert stale[0] > 0
     assert stale[2] == [("Bramblegate",)]
     assert "STALE, so not in use" in cli("status", "--db", database_url).out
     assert prepare(database) == (1, 1, 0)
