@@ -123,7 +123,7 @@ def _plain(name: str, value: Any) -> Any:
         return tuple(names)
     if isinstance(value, bool) or not isinstance(value, Integral if name == "q" else Real):
         raise _refusal(f"{name} must be {RANGES[name][2]}, not %s", repr(value))
-    return int(value) if name == "q" else float(value)
+    return int(value) if isinstance(value, Integral) and name == "q" else float(value)
 
 
 def _refusal(message: str, value: Any) -> LinkOrgsError:

@@ -37,7 +37,7 @@ FROM {{ pairs }} JOIN {{ lefts }}_points AS l ON l.id = left_id JOIN {{ rights }
 {% call primitives.step(name ~ "_candidates") %}
 SELECT l.id AS left_id, r.id AS right_id, {{ embedding_distance(primitives.cosine("l.vector", "r.vector")) }} AS distance
 FROM {{ lefts }}_points AS l, {{ rights }}_points AS r
-WHERE {{ primitives.cosine("l.vector", "r.vector") }} >= (SELECT {{ least_cosine(cut_off) }})
+WHERE {{ vector_schema }}.cosine_distance(l.vector, r.vector) <= (SELECT 1 - {{ least_cosine(cut_off) }})
     AND {{ at_most("(SELECT count(*) FROM %s) * (SELECT count(*) FROM %s)" % (lefts, rights), MAX_COMPARISONS, TOO_MANY) }}
 LIMIT {{ limits.pairs + 1 }}
 {% endcall %}

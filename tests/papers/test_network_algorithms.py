@@ -79,3 +79,19 @@ def test_an_unchosen_source_joins_nothing(join):
 def test_routes_keep_to_blocks(join):
     links = join([("JPM", "us"), ("JPM", "de")], [("Chase Bank", "US")], "markov")
     assert [link.block for link in links] == ["us"]
+
+
+def test_each_algorithm_reads_its_own_clustering(join, database):
+    database.execute("DELETE FROM linkorgs.clusters WHERE method = 'bipartite'")
+    found = {
+        algorithm: len(join(["JPM"], ["Chase Bank"], algorithm, max_distance=0)) for algorithm in CLUSTERED
+    }
+    assert found == {"markov": 1, "markov-ml": 1, "bipartite": 0, "bipartite-ml": 0}
+
+
+@pytest.mark.parametrize("engine", ["postgres"])
+def test_indexed_aliases_and_later_ones_are_both_found(join, database, database_url, cli):
+    left, right = ["JPM", "BofA"], ["Chase Bank", "Bank of America"]
+    assert cli("embed", "--db", database_url).code == 0
+    database.execute("DELETE FROM linkorgs.embeddings WHERE name = 'BofA'")
+    assert pairs(join(left, right, "markov-ml", max_distance=0.1)) == set(zip(left, right, strict=True))
