@@ -1,0 +1,74 @@
+"""Time a command as a whole process, with its CPU time and peak memory."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+LINKORGS = [sys.executable, "-m", "linkorgs_db"]
+CORES = os.cpu_count() or 1
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS")
+
+
+class Run(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    peak_gigabytes: float
+    output: str
+
+
+class CommandFailed(Exception):
+    pass
+
+
+def thread_variables(threads: int) -> dict[str, str]:
+    return dict.fromkeys(_THREAD_VARIABLES, str(threads))
+
+
+def measure(command: Sequence[object], variables: Mapping[str, str] = {}) -> Run:
+    # Linux counts a parent's memory towards its child's peak, so a small process in between starts the command.
+    done = subprocess.run(
+        [sys.executable, "-S", __file__, *map(str, command)],
+        env={**os.environ, **variables},
+        capture_output=True,
+        text=True,
+    )
+    if done.returncode:
+        raise CommandFailed(f"{shlex.join(map(str, command))}\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
+    return Run(*json.loads(done.stdout))
+
+
+def median_run(runs: Sequence[Run]) -> Run:
+    return sorted(runs)[len(runs) // 2]
+
+
+def print_header(*headings: str, labels: int = 1) -> None:
+    """Start a Markdown table whose first columns are labels and the rest figures."""
+    print()
+    print_row(*headings)
+    print("|" + "---|" * labels + "--:|" * (len(headings) - labels))
+
+
+def print_row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def _run_and_report(command: list[str]) -> None:
+    import resource
+
+    started = time.perf_counter()
+    done = subprocess.run(command, stdout=subprocess.PIPE, text=True)
+    seconds, usage = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
+    if done.returncode:
+        sys.exit(f"{done.stdout}{Path(command[0]).name} ended with status {done.returncode}")
+    peak = usage.ru_maxrss * 1024 / 1e9
+    print(json.dumps(Run(seconds, usage.ru_utime + usage.ru_stime, peak, done.stdout)))
+
+
+if __name__ == "__main__":
+    _run_and_report(sys.argv[1:])
