@@ -16,10 +16,10 @@ from pathlib import Path
 import psutil
 import pyarrow as pa
 import pyspark
-from accuracy import read_task
 from pyspark.sql import SparkSession
 
 import linkorgs_db
+from linkorgs_db.evaluation.folders import read_task
 from linkorgs_db.evaluation.labels import pairs_of
 from linkorgs_db.files.reading import read_table
 from linkorgs_db.spark.frames import SHARD_SETTING

@@ -42,8 +42,8 @@ def match(
     check_how(how)
     if not isinstance(left, DataFrame) or not isinstance(right, DataFrame):
         raise LinkOrgsError("both tables must be Spark DataFrames, or neither")
-    if options.algorithm != "combined" or options.keep == "one-to-one":
-        raise LinkOrgsError("on Spark the algorithm must be combined, and keep must be best or all")
+    if options.algorithm != "combined":
+        raise LinkOrgsError(f"on Spark the algorithm must be combined, not {options.algorithm}")
     size = _shard_size(left)
     recipe = recipe_for(linker.database, linker.threads, linker.memory_limit)
     steps = Steps(

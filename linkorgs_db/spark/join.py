@@ -96,6 +96,9 @@ def join(steps: Steps, left: DataFrame, right: DataFrame, lefts: Shards, rights:
     share = steps.options.match_share
     if share is None:
         share = _estimated_share(steps, lefts, scored["all_scores"], left_counts)
+    if steps.options.keep == "one-to-one":  # Left names compete for right names, so one task ranks them all.
+        lefts = Shards(lefts.recipe, 1)
+        scored = {name: lefts.to_all(rows).distinct() for name, rows in scored.items()}
     return lefts.run(steps.rank(share), **scored)["links"].drop("shard")
 
 

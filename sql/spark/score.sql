@@ -8,4 +8,5 @@
 {% if overridden %}{{ decisions("overrides", "left_blocks", "right_blocks") }}{% endif %}
 {{ needed_profiles("left_blocks", searched, accepted) }}
 {{ scored("left_blocks", settings, blocked, websites, searched, accepted, right_count) }}
+DELETE FROM right_names WHERE id NOT IN (SELECT right_id FROM scores);
 ALTER TABLE scores RENAME TO all_scores

@@ -65,7 +65,12 @@ def test_keys_are_counted_and_rivals_met_across_shards(spark, monkeypatch):
     left = [f"{word} Harvest{ending}" for word, ending in product(words, ["", " Food Inc", " Mils"])]
     left += ["Ostrava Harvest", "N/A", None, left[0]]
     rows = assert_same_as_one_machine(
-        spark, pa.table({"name": left}), pa.table({"name": right}), shard_names=60, min_confidence=0
+        spark,
+        pa.table({"name": left}),
+        pa.table({"name": right}),
+        shard_names=80,
+        keep="one-to-one",
+        min_confidence=0,
     )
     assert len(rows) == len(left)
 
@@ -134,7 +139,6 @@ def test_refusals_are_one_line(spark):
     names = spark.sql("SELECT 'Acme' AS name")
     too_long = spark.sql(f"SELECT repeat('x', {MAX_NAME_LENGTH + 1}) AS name")
     for left, arguments, words in [
-        (names, {"keep": "one-to-one"}, "best or all"),
         (names, {"algorithm": "fuzzy"}, "must be combined"),
         (names, {"on": "title"}, "title"),
         (pa.table({"name": ["Acme"]}), {}, "both tables"),
