@@ -12,34 +12,17 @@ from argparse import ArgumentParser
 from collections.abc import Iterable
 from pathlib import Path
 
-import duckdb
 import numpy as np
-import pyarrow as pa
 
 from linkorgs_db.directory import bundled
 from linkorgs_db.embedded.matcher import Matcher
 from linkorgs_db.encoders.base import Encoder
 from linkorgs_db.model.files import Model
-from linkorgs_db.training.corpus import names_by_url
 from linkorgs_db.training.heavy_mix import calibrate
-from linkorgs_db.training.held_out import is_held_out
+from linkorgs_db.training.labelled import Labelled, corpus_aliases
+from linkorgs_db.training.recipes import Recipes
 from linkorgs_db.training.tasks import JoinTask, read_tasks
-from linkorgs_db.training.trials import alias_join, join_counts
-
-# Sources that give the same home page mean the same organization. A page within a shared site does not.
-HOME_PAGE = r"nullif(regexp_extract(lower(website), '^(?:https?://)?(?:www\.)?([^/]+)/?$', 1), '')"
-
-
-def corpus_aliases(corpus: Path) -> pa.Table:
-    files = [str(corpus / folder / "*.parquet") for folder in ("bundle", "training")]
-    columns = f"alias, url, coalesce({HOME_PAGE}, url) AS organization, count, kind"
-    return duckdb.read_parquet(files).project(columns).to_arrow_table()
-
-
-def calibration_task() -> JoinTask:
-    aliases = bundled.read_table("alias_urls").join(bundled.read_table("aliases"), "alias_id")
-    groups = names_by_url(aliases.join(bundled.read_table("urls"), "url_id"))
-    return alias_join((names for url, names in groups.items() if is_held_out(url)), seed=0)
+from linkorgs_db.training.trials import join_counts
 
 
 def best_cosine_f1(vectors: dict[str, np.ndarray], task: JoinTask) -> float:
@@ -52,7 +35,7 @@ def best_cosine_f1(vectors: dict[str, np.ndarray], task: JoinTask) -> float:
 
 
 def measure(base: Model, encoder: Encoder, tasks: Iterable[JoinTask]) -> None:
-    model = calibrate(base, encoder, calibration_task()).model
+    model = calibrate(base, encoder, Recipes(base, Labelled.bundled()).held_out_task()).model
     vectors: dict[str, np.ndarray] = {}
     default, mixed = (
         Matcher(each, bundled.read_table, known_vectors=lambda names: {name: vectors[name] for name in names})

@@ -19,7 +19,7 @@ class TransferEncoder(Encoder):
         logging.disable_progress_bar()
         try:
             self.model = SentenceTransformer(self.pretrained)
-        except (OSError, ValueError) as error:
+        except Exception as error:  # The hub, the tokenizer and the weights' reader each have their own.
             cause = str(error).strip().partition("\n")[0]
             raise LinkOrgsError(f"cannot load the pretrained model {pretrained!r}: {cause}") from error
         self.dimensions = self._encode_chunk(["a"]).shape[1]

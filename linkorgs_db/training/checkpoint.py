@@ -7,6 +7,7 @@ import safetensors.torch
 import torch
 
 from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.files.writing import atomic_output
 
 
 @dataclass(frozen=True)
@@ -21,10 +22,8 @@ class Checkpoint:
         tensors = {f"network/{name}": tensor for name, tensor in self.network.state_dict().items()}
         for parameter, state in self.optimizer.state_dict()["state"].items():
             tensors |= {f"optimizer/{parameter}/{name}": tensor for name, tensor in state.items()}
-        # Renaming is atomic, so a run killed while saving still has its previous checkpoint.
-        partial = self.path.with_name(self.path.name + ".partial")
-        partial.write_bytes(safetensors.torch.save(tensors, {"run": self.run, "step": str(step)}))
-        partial.replace(self.path)
+        with atomic_output(self.path) as draft:
+            draft.write_bytes(safetensors.torch.save(tensors, {"run": self.run, "step": str(step)}))
 
     def resume(self) -> int:
         """Restore the network and the optimizer, and return the number of steps already taken."""

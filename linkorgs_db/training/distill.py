@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from linkorgs_db.encoders.base import Encoder, Vectors, unit_rows
+from linkorgs_db.files.writing import atomic_output
 from linkorgs_db.progress import progress
 from linkorgs_db.templates import render
 
@@ -114,9 +115,8 @@ def _embedded(texts: list[str], teacher: Callable[[], Encoder], folder: Path) ->
             chunk = texts[start : start + CHUNK]
             path = folder / f"{hashlib.sha256(repr((TEACHER, chunk)).encode()).hexdigest()[:16]}.npy"
             if not path.exists():
-                partial = path.with_suffix(".partial.npy")
-                np.save(partial, teacher().encode(chunk).astype(np.float16))
-                partial.replace(path)
+                with atomic_output(path) as draft:
+                    np.save(draft, teacher().encode(chunk).astype(np.float16))
             parts.append(np.load(path))
             advance(len(chunk))
     return unit_rows(np.concatenate(parts).astype(np.float32))

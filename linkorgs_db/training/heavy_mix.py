@@ -1,5 +1,7 @@
 """Adds a heavy encoder to a model, and fits the weights of sql/matching/heavy.sql."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
@@ -13,30 +15,35 @@ from linkorgs_db.model.files import Model
 from linkorgs_db.options import JoinOptions
 from linkorgs_db.training.confidence import logistic_regression
 from linkorgs_db.training.tasks import JoinTask
-from linkorgs_db.training.trials import Trained, empty_directory, join_counts, sides
+from linkorgs_db.training.trials import Trained, alias_join, empty_directory, join_counts, sides
 
 Floats = NDArray[np.float64]
+Mix = dict[str, dict[str, dict[str, float]]]
 
 # Of matches, and of non-matches, to fit three weights on.
 FEWEST_EXAMPLES = 40
-NO_SHIFT = {"constant": 0.0, "static": 0.0, "cosine": 0.0}
 
 
 class TooFewExamples(LinkOrgsError):
     pass
 
 
-def calibrate(base: Model, encoder: Encoder, task: JoinTask) -> Trained:
-    """`task` must be new to both `base` and `encoder`, or whichever has seen it gets too much weight."""
+def calibration_task(groups: Iterable[list[str]], seed: int) -> JoinTask:
+    task = alias_join(groups, seed)
     if len(task.truth) < FEWEST_EXAMPLES:
         raise _too_few(len(task.truth))
+    return task
+
+
+def calibrate(base: Model, encoder: Encoder, task: JoinTask) -> Trained:
+    """`task` must be new to both `base` and `encoder`, or whichever has seen it gets too much weight."""
     names = task.left + task.right
     vectors = dict(zip(names, encoder.encode(names), strict=True))
 
     def matcher(model: Model) -> Matcher:
         return Matcher(model, empty_directory, known_vectors=lambda wanted: {n: vectors[n] for n in wanted})
 
-    unmixed = with_encoder(base, encoder, mix={"same_script": NO_SHIFT, "other_script": NO_SHIFT})
+    unmixed = with_encoder(base, encoder, mix=_everywhere(constant=0, static=0, cosine=0))
     with matcher(unmixed).workspace() as workspace:
         combined.score(workspace, *sides(task), JoinOptions())
         rows = workspace.run("training/heavy_signals.sql")
@@ -54,29 +61,41 @@ def calibrate(base: Model, encoder: Encoder, task: JoinTask) -> Trained:
 def assume_mix(base: Model, encoder: Encoder, vectors: Vectors) -> Model:
     """For vectors that come with no labels. The weights are set by judgement, on the vectors' own scale.
 
-    A name's tenth-nearest neighbour is taken to be a look-alike that does not match. Even odds lie a
-    third of the way from its cosine to 1, and the two opinions count equally.
+    A name's tenth-nearest neighbour is taken to be a look-alike that tells nothing. From its cosine to a
+    cosine of 1 is evidence enough to link a pair that the default has ruled out.
     """
     sample = vectors[:: 1 + len(vectors) // 500]
     rank = min(10, len(vectors) - 1)
     tenth = [np.partition(vectors @ vector, -rank - 1)[-rank - 1] for vector in sample]
     look_alike = min(float(np.median(tenth)), 0.999)
-    even, slope = look_alike + (1 - look_alike) / 3, 12 / (1 - look_alike)
-    shift = _rounded(constant=-slope * even / 2, static=-0.5, cosine=slope / 2)
-    distance = np.sqrt(2 - 2 * even)
-    distance_map = _rounded(intercept=slope * distance**2, slope=-slope * distance)
+    slope = 9 / (1 - look_alike)
+    even_distance = np.sqrt(1 - look_alike)
     return with_encoder(
-        base, encoder, mix={"same_script": shift, "other_script": shift}, distance_map=distance_map
+        base,
+        encoder,
+        mix=_everywhere(constant=-slope * look_alike, static=-0.3, cosine=slope),
+        distance_map=_rounded(intercept=9, slope=-9 / even_distance),
     )
 
 
-def _mix(rows: pa.Table, labels: Floats) -> dict[str, dict[str, float]]:
-    """A multilingual encoder knows far more than the default across scripts, and little more within one."""
-    across = rows["other_script"].to_numpy()
-    return {
-        name: _shift(rows.filter(chosen), labels[chosen]) if _enough(labels[chosen]) else _shift(rows, labels)
-        for name, chosen in (("same_script", ~across), ("other_script", across))
-    }
+def _everywhere(**weights: float) -> Mix:
+    by_script = dict.fromkeys(("same_script", "other_script"), _rounded(**weights))
+    return dict.fromkeys(("weighed", "ruled_out"), by_script)
+
+
+def _mix(rows: pa.Table, labels: Floats) -> Mix:
+    """A multilingual encoder knows far more than the default across scripts, and little more within one.
+
+    A kind of pair that has too few examples borrows from the other script, and then from all pairs.
+    """
+    across, ruled_out = rows["other_script"].to_numpy(), rows["ruled_out"].to_numpy()
+    mix: Mix = {}
+    for standing, alike in (("weighed", ~ruled_out), ("ruled_out", ruled_out)):
+        for script, same in (("same_script", ~across), ("other_script", across)):
+            widening = alike & same, alike, np.ones_like(alike)
+            chosen = next(chosen for chosen in widening if _enough(labels[chosen]))
+            mix.setdefault(standing, {})[script] = _shift(rows.filter(chosen), labels[chosen])
+    return mix
 
 
 def _shift(rows: pa.Table, labels: Floats) -> dict[str, float]:
@@ -85,7 +104,8 @@ def _shift(rows: pa.Table, labels: Floats) -> dict[str, float]:
     The difference is the encoder's own evidence. How hard this one task is cancels out of it, so the
     default's calibration, which comes from many tasks, stands.
     """
-    static, cosine, alone = (rows[name].to_numpy() for name in ("bounded", "cosine", "by_default"))
+    static, cosine = rows["bounded"].to_numpy(), rows["cosine"].to_numpy()
+    alone = rows["by_default"].to_numpy() & ~rows["ruled_out"].to_numpy()
     without = _logistic(labels[alone], static[alone]) if _enough(labels[alone]) else np.array([0.0, 1.0])
     constant, static_weight, cosine_weight = _logistic(labels, static, cosine) - np.append(without, 0)
     return _rounded(constant=constant, static=static_weight, cosine=cosine_weight)

@@ -5,7 +5,7 @@ import zlib
 HELD_OUT_PERCENT = 8
 
 
-def is_held_out(url: str, percent: int = HELD_OUT_PERCENT) -> bool:
+def is_held_out(url: str) -> bool:
     # Only the last segment counts, so a corpus's URL and the directory's canonical form of it agree.
     segment = url.lower().rstrip("/").rpartition("/")[2]
-    return zlib.crc32(segment.encode()) % 100 < percent
+    return zlib.crc32(segment.encode()) % 100 < HELD_OUT_PERCENT

@@ -1,18 +1,17 @@
 """What `linkorgs train` does for each kind of encoder."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from linkorgs_db.encoders.base import Encoder
 from linkorgs_db.encoders.given import GivenVectors
 from linkorgs_db.encoders.stored import needing_extra
 from linkorgs_db.model.files import Model
 from linkorgs_db.progress import report
-from linkorgs_db.training.heavy_mix import TooFewExamples, assume_mix, calibrate
+from linkorgs_db.training.heavy_mix import TooFewExamples, assume_mix, calibrate, calibration_task
 from linkorgs_db.training.held_out import is_held_out
-from linkorgs_db.training.labelled import Groups, Labelled
-from linkorgs_db.training.trials import Trained, alias_join
+from linkorgs_db.training.labelled import Groups, Labelled, corpus_aliases
+from linkorgs_db.training.tasks import JoinTask
+from linkorgs_db.training.trials import Trained
 
 
 @dataclass(frozen=True)
@@ -21,27 +20,37 @@ class Recipes:
     labelled: Labelled
     seed: int = 0
 
-    def ngram(self, epochs: int) -> Trained:
+    def ngram(self, epochs: int | None) -> Trained:
         with needing_extra("train"):
-            from linkorgs_db.training.tuning import tune
-        return tune(self.base, self.labelled, epochs=epochs, seed=self.seed)
+            from linkorgs_db.training.tuning import EPOCHS, tune
+        return tune(self.base, self.labelled, epochs=epochs or EPOCHS, seed=self.seed)
 
-    def transformer(self, steps: int, checkpoint: Path | None) -> Trained:
+    def new_ngram(self, corpus: Path, tasks: Path | None, epochs: int | None) -> Trained:
+        with needing_extra("rebuild"):
+            from linkorgs_db.training.build import build_model, cache_folder
+            from linkorgs_db.training.encoder import EPOCHS
+
+            model = build_model(corpus, tasks, cache_folder(), epochs=epochs or EPOCHS, seed=self.seed)
+        return Trained(model, {})
+
+    def transformer(self, steps: int | None, checkpoint: Path | None, corpus: Path | None) -> Trained:
         with needing_extra("train"):
             from linkorgs_db.training.transformer import Plan, train_transformer
-        encoder = train_transformer(self.labelled.aliases, Plan(steps=steps, seed=self.seed), checkpoint)
-        unseen = _held_out(self.labelled.bundled_groups()) + _held_out(self.labelled.own_groups())
-        return self._calibrated(encoder, unseen)
+        task = self.held_out_task()
+        aliases = corpus_aliases(corpus) if corpus else self.labelled.aliases
+        encoder = train_transformer(aliases, Plan(steps=steps or Plan.steps, seed=self.seed), checkpoint)
+        return calibrate(self.base, encoder, task)
 
     def transfer(self, pretrained: str) -> Trained:
         with needing_extra("transfer"):
             from linkorgs_db.encoders.transfer import TransferEncoder
-        return self._calibrated(TransferEncoder(pretrained), self._new_to_the_default())
+        task = calibration_task(self._new_to_the_default(), self.seed)
+        return calibrate(self.base, TransferEncoder(pretrained), task)
 
     def vectors(self, given: GivenVectors) -> Trained:
         groups = ([name for name in names if given.knows(name)] for names in self._new_to_the_default())
         try:
-            return self._calibrated(given, filter(None, groups))
+            return calibrate(self.base, given, calibration_task(filter(None, groups), self.seed))
         except TooFewExamples:
             report(
                 "Too few of these names are labelled to calibrate on, so the vectors' weight is assumed. "
@@ -49,12 +58,13 @@ class Recipes:
             )
             return Trained(assume_mix(self.base, given, given.encode(given.names)), {})
 
+    def held_out_task(self) -> JoinTask:
+        unseen = _held_out(self.labelled.bundled_groups()) + _held_out(self.labelled.own_groups())
+        return calibration_task(unseen, self.seed)
+
     def _new_to_the_default(self) -> list[list[str]]:
         own = [*self.labelled.own_groups().values(), *self.labelled.accepted_groups().values()]
         return _held_out(self.labelled.bundled_groups()) + own
-
-    def _calibrated(self, encoder: Encoder, groups: Iterable[list[str]]) -> Trained:
-        return calibrate(self.base, encoder, alias_join(groups, self.seed))
 
 
 def _held_out(groups: Groups) -> list[list[str]]:

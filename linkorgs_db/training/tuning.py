@@ -1,6 +1,7 @@
 """Tunes a model on a user's own aliases and decisions, and scores it on some that it has not seen."""
 
 import random
+import zlib
 
 import numpy as np
 import pyarrow as pa
@@ -13,13 +14,14 @@ from linkorgs_db.evaluation.metrics import Counts
 from linkorgs_db.model.files import Model
 from linkorgs_db.training import ngram
 from linkorgs_db.training.corpus import alias_pairs
-from linkorgs_db.training.held_out import is_held_out
 from linkorgs_db.training.labelled import Labelled
 from linkorgs_db.training.trials import Trained, alias_join, compare, empty_directory, join_counts
 
 Pairs = list[tuple[str, str, float]]
 
+# More than the encoders hold out, since a user may have only a hundred labels.
 HELD_OUT_PERCENT = 20
+EPOCHS = 5
 FEWEST_EXAMPLES = 10
 # The spread of the prior on each weight's change: a few labels move the mix little, and many move it far.
 _PRIOR_SPREAD = 0.15
@@ -27,7 +29,7 @@ _PRIOR_SPREAD = 0.15
 
 def tune(base: Model, labelled: Labelled, *, epochs: int, seed: int) -> Trained:
     groups = [*labelled.own_groups().items(), *labelled.accepted_groups().items()]
-    held_out = [names for key, names in groups if is_held_out(key, HELD_OUT_PERCENT)]
+    held_out = [names for key, names in groups if _is_held_out(key)]
     unseen = {name for names in held_out for name in names}
     training_pairs, held_out_pairs = _split_pairs(labelled.pairs, unseen)
     training = [[name for name in names if name not in unseen] for _, names in groups]
@@ -77,11 +79,15 @@ def adapt_mix(model: Model, pairs: Pairs) -> Model:
     return model.replace(settings={"networks": networks})
 
 
+def _is_held_out(key: str) -> bool:
+    return zlib.crc32(key.encode()) % 100 < HELD_OUT_PERCENT
+
+
 def _split_pairs(pairs: Pairs, unseen: set[str]) -> tuple[Pairs, Pairs]:
     """An accepted pair goes with its organization, and a rejected one by its first name."""
     training, held_out = [], []
     for a, b, label in pairs:
-        if (a in unseen or b in unseen) if label > 0.5 else is_held_out(a, HELD_OUT_PERCENT):
+        if (a in unseen or b in unseen) if label > 0.5 else _is_held_out(a):
             held_out.append((a, b, label))
         else:
             training.append((a, b, label))

@@ -3,7 +3,8 @@
 {% from "matching/candidates.sql" import NEIGHBOURS %}
 {% from "matching/probability.sql" import sigmoid %}
 
-{#- The default cannot tell pairs apart beyond this, and an unrelated pair counts as the low end. -#}
+{#- The default cannot tell pairs apart beyond this. At the low end, with the unrelated pairs, it has ruled
+    a pair out, and the encoder speaks alone. -#}
 {% set STATIC_LIMIT = 7 %}
 {#- Greek to the scripts of Asia, and Han to Hangul. -#}
 {% set OTHER_SCRIPTS = "'[\u0370-\u1cff\u2e80-\ud7a3]'" %}
@@ -35,8 +36,10 @@ SELECT b.id, b.block, h.vector FROM {{ blocks }} AS b JOIN heavy_searched AS h O
 {% endcall %}
 {% endmacro %}
 
-{% macro shift(weights) -%}
-(CAST({{ weights.constant }} AS float8) + CAST({{ weights.static }} AS float8) * bounded + CAST({{ weights.cosine }} AS float8) * cosine)
+{% macro shift(by_script) -%}
+CASE{% for script, weights in by_script | dictsort %} WHEN {{ "NOT " if script == "same_script" }}other_script
+THEN CAST({{ weights.constant }} AS float8) + CAST({{ weights.static }} AS float8) * bounded + CAST({{ weights.cosine }} AS float8) * cosine
+{% endfor %}END
 {%- endmacro %}
 
 {#- Defines `heavy_signals`, and from it and `static_probabilities` the step `probabilities`. -#}
@@ -58,7 +61,7 @@ SELECT left_id, right_id, log_odds, {{ primitives.rounded(sigmoid("log_odds"), 6
     CASE WHEN static IS NULL OR (static < 0 AND log_odds > static + 2) THEN 'embedding' ELSE reason END AS reason
 FROM (
     SELECT left_id, right_id, static, reason,
-        {{ primitives.rounded("coalesce(static, bounded) + CASE WHEN reason = 'same name' THEN 0 WHEN other_script THEN %s ELSE %s END" % (shift(mix.other_script), shift(mix.same_script)), 4) }} AS log_odds
+        {{ primitives.rounded("CASE WHEN reason = 'same name' THEN static WHEN bounded = -%d THEN bounded + %s ELSE static + %s END" % (STATIC_LIMIT, shift(mix.ruled_out), shift(mix.weighed)), 4) }} AS log_odds
     FROM heavy_signals
 ) AS shifted
 WHERE static IS NOT NULL OR log_odds > -{{ STATIC_LIMIT }}
@@ -70,7 +73,7 @@ WHERE static IS NOT NULL OR log_odds > -{{ STATIC_LIMIT }}
 {% if settings.heavy_encoder is defined %}
 (
     SELECT {{ primitives.json_object("'kind'", settings.heavy_encoder.kind | literal, "'cosine'", "h.cosine",
-        "'effect'", primitives.rounded("coalesce(q.log_odds - coalesce(h.static, h.bounded), 0)", 3)) }}
+        "'effect'", primitives.rounded("coalesce(q.log_odds - greatest(h.static, h.bounded), 0)", 3)) }}
     FROM heavy_signals AS h WHERE h.left_id = p.left_id AND h.right_id = p.right_id
 )
 {% else %}

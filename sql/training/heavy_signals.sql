@@ -1,7 +1,8 @@
 {#- After a join's scoring under a heavy model: what its mix reads of each candidate, and whether the
     default would have weighed that pair by itself. -#}
+{% from "matching/heavy.sql" import STATIC_LIMIT %}
 SELECT l.name AS left_name, r.name AS right_name, h.bounded, h.cosine, h.other_script,
-    h.static IS NOT NULL AND d.left_id IS NOT NULL AS by_default
+    h.bounded = -{{ STATIC_LIMIT }} AS ruled_out, d.left_id IS NOT NULL AS by_default
 FROM heavy_signals AS h
 JOIN left_names AS l ON l.id = h.left_id
 JOIN right_names AS r ON r.id = h.right_id

@@ -16,12 +16,16 @@ if TYPE_CHECKING:
     from linkorgs_db.training.recipes import Recipes
     from linkorgs_db.training.trials import Trained
 
-EPOCHS, STEPS, PRETRAINED = 5, 2000, "sentence-transformers/LaBSE"
-ENCODER_OPTIONS = {
-    "ngram": ("epochs",),
-    "transformer": ("steps", "checkpoint"),
-    "transfer": ("pretrained",),
-    "vectors": ("vectors",),
+PRETRAINED = "sentence-transformers/LaBSE"
+ENCODERS = ("ngram", "transformer", "transfer", "vectors")
+TAKEN_BY = {
+    "epochs": ["ngram"],
+    "tasks": ["ngram"],
+    "corpus": ["ngram", "transformer"],
+    "steps": ["transformer"],
+    "checkpoint": ["transformer"],
+    "pretrained": ["transfer"],
+    "vectors": ["vectors"],
 }
 
 
@@ -32,79 +36,108 @@ def add_to(commands: Any) -> None:
         description="Make a model, store it in the database, and print its scores before and after.",
     )
     add = parser.add_argument
-    add("--encoder", choices=ENCODER_OPTIONS, default="ngram", help="default: ngram")
+    add("--encoder", choices=ENCODERS, default="ngram", help="default: ngram")
     add("--name", help="what `linkorgs model use` calls the model (default: the encoder's kind)")
     add("--base", default="bundled", metavar="MODEL", help="the model to start from (default: bundled)")
     add("--use", action="store_true", help="also make it the active model")
-    add("-o", "--output", type=Path, metavar="FOLDER", help="also write the model to this new folder")
+    add("-o", "--output", type=Path, metavar="FOLDER", help="write the model to this new folder")
     add("--seed", type=_seed, default=0, metavar="N", help="default: 0")
-    add(
-        "--epochs",
-        type=positive_integer,
-        metavar="N",
-        help=f"ngram: passes over your pairs (default: {EPOCHS})",
-    )
-    add("--steps", type=positive_integer, metavar="N", help=f"transformer: batches (default: {STEPS})")
+    add("--corpus", type=Path, metavar="FOLDER", help="ngram, transformer: train from scratch on this corpus")
+    add("--tasks", type=Path, metavar="FOLDER", help="ngram, with --corpus: labelled tasks to fit the mix on")
+    add("--epochs", type=positive_integer, metavar="N", help="ngram: passes over the pairs")
+    add("--steps", type=positive_integer, metavar="N", help="transformer: batches")
     add("--checkpoint", type=Path, metavar="FILE", help="transformer: save progress here, and resume from it")
     add("--pretrained", metavar="MODEL", help=f"transfer: a model's name or folder (default: {PRETRAINED})")
     add("--vectors", metavar="FILE", help="vectors: your file, with the columns name and vector")
-    add_database(parser, required=True)
+    add_database(parser)
     add_file_options(parser)
     parser.set_defaults(run=run)
 
 
 def run(args: Namespace) -> None:
+    from linkorgs_db.engines import open_database
+    from linkorgs_db.model import store
+
+    name = args.encoder if args.name is None else args.name
+    _check_options(args, name)
+    _check_paths(args)
+    trained = _train(args, _recipes(args))
+    version = trained.model.version
+    _print_scores(trained)
+    if args.output:
+        trained.model.write(args.output)
+        report(f"Wrote model {version} to {args.output}.")
+    if args.db:
+        with open_database(args.db) as database:
+            (store.use if args.use else store.save)(database, trained.model, name)
+        next_step = "It is in use." if args.use else f"Switch to it with `linkorgs model use {version}`."
+        report(f"Stored model {name}, version {version}. {next_step}")
+
+
+def _recipes(args: Namespace) -> Recipes:
     from linkorgs_db.encoders.stored import SETTING
     from linkorgs_db.engines import open_database
     from linkorgs_db.model import store
+    from linkorgs_db.model.files import Model
     from linkorgs_db.schema.state import require_state
     from linkorgs_db.training.labelled import Labelled
     from linkorgs_db.training.recipes import Recipes
 
-    name = args.encoder if args.name is None else args.name
-    _check(args, name)
-    # Opened for writing, so that a refusal comes now; and closed while training, so that others can use it.
-    with open_database(args.db) as database, database.job():
-        require_state(database)
-        base, _ = store.find(database, args.base)
-        labelled = Labelled.read(database)
+    if args.db:
+        # Opened for writing, so that a refusal comes now, and closed again so that others can use it.
+        with open_database(args.db) as database, database.job():
+            require_state(database)
+            base, labelled = store.find(database, args.base)[0], Labelled.read(database)
+    else:
+        base = Model.bundled() if args.base == store.BUNDLED else Model.read(Path(args.base))
+        labelled = Labelled.bundled()
     if SETTING in base.settings:
         raise LinkOrgsError(f"--base {args.base} has a heavy encoder already; start from a model without one")
-    trained = _train(args, Recipes(base, labelled, args.seed))
-    if args.output:
-        trained.model.write(args.output)
-    with open_database(args.db) as database:
-        (store.use if args.use else store.save)(database, trained.model, name)
-    _print_scores(trained)
-    version = trained.model.version
-    next_step = "It is in use." if args.use else f"Switch to it with `linkorgs model use {version}`."
-    report(f"Stored model {name}, version {version}. {next_step}")
+    return Recipes(base, labelled, args.seed)
 
 
 def _train(args: Namespace, recipes: Recipes) -> Trained:
+    if args.encoder == "ngram" and args.corpus:
+        return recipes.new_ngram(args.corpus, args.tasks, args.epochs)
     if args.encoder == "ngram":
-        return recipes.ngram(args.epochs or EPOCHS)
+        return recipes.ngram(args.epochs)
     if args.encoder == "transformer":
-        return recipes.transformer(args.steps or STEPS, args.checkpoint)
+        return recipes.transformer(args.steps, args.checkpoint, args.corpus)
     if args.encoder == "transfer":
-        return recipes.transfer(args.pretrained or PRETRAINED)
+        return recipes.transfer(PRETRAINED if args.pretrained is None else args.pretrained)
     from linkorgs_db.encoders.vector_file import read_vectors
 
     return recipes.vectors(read_vectors(args.vectors, read_options(args)))
 
 
-def _check(args: Namespace, name: str) -> None:
-    from linkorgs_db.files.writing import check_destination
+def _check_options(args: Namespace, name: str) -> None:
     from linkorgs_db.model.store import BUNDLED
 
-    for encoder, options in ENCODER_OPTIONS.items():
-        for option in options:
-            if encoder != args.encoder and getattr(args, option) is not None:
-                raise LinkOrgsError(f"--{option} is an option of --encoder {encoder}")
+    for option, encoders in TAKEN_BY.items():
+        if args.encoder not in encoders and getattr(args, option) is not None:
+            raise LinkOrgsError(f"--{option} is an option of --encoder {' or '.join(encoders)}")
+    if not args.db and (args.use or args.name or (args.encoder == "ngram" and not args.corpus)):
+        raise LinkOrgsError("tuning on your own data, --use and --name need --db")
+    if not args.db and not args.output:
+        raise LinkOrgsError("the model needs a place to go: give --db, or -o FOLDER")
+    if args.tasks and not args.corpus:
+        raise LinkOrgsError("--tasks needs --corpus")
+    if args.encoder == "ngram" and args.corpus and args.base != BUNDLED:
+        raise LinkOrgsError("--corpus builds a whole new model, so it takes no --base")
     if args.encoder == "vectors" and args.vectors is None:
         raise LinkOrgsError("--encoder vectors needs --vectors FILE")
+    if args.pretrained == "":
+        raise LinkOrgsError("--pretrained is empty; is a shell variable unset?")
     if name == BUNDLED or not name.strip():
         raise LinkOrgsError(f"a model cannot be named {name!r}; choose another --name")
+
+
+def _check_paths(args: Namespace) -> None:
+    from linkorgs_db.files.writing import check_destination
+
+    for folder in filter(None, (args.corpus, args.tasks)):
+        if not folder.is_dir():
+            raise LinkOrgsError(f"{folder} is not a folder")
     if args.checkpoint:
         check_destination(args.checkpoint, [args.db])
     if args.output and os.path.lexists(args.output):
@@ -126,7 +159,7 @@ def _print_scores(trained: Trained) -> None:
     if rows:
         print_rows(pa.Table.from_pylist(rows).drop_columns("tn"))
     else:
-        report("There are no labelled names left over to score the model on.")
+        report("The model has not been scored; `linkorgs evaluate` can do that on your own labels.")
 
 
 def _seed(text: str) -> int:
