@@ -16,12 +16,14 @@ CREATE TABLE linkorgs.stored_profiles (
     source_row tid,
     stored_by text NOT NULL,
     directory_version text NOT NULL,
+    name text COLLATE "C" NOT NULL,
     -- NULL for a blank or a placeholder.
     profile linkorgs.profile_shape,
     words linkorgs.word_shape[],
     memberships linkorgs.membership_shape[],
     PRIMARY KEY (id, column_id)
 );
+CREATE INDEX stored_profiles_name ON linkorgs.stored_profiles USING hash (name);
 CREATE INDEX stored_profiles_column ON linkorgs.stored_profiles (column_id) INCLUDE (id);
 ALTER TABLE linkorgs.stored_profiles ENABLE ROW LEVEL SECURITY;
 CREATE POLICY own ON linkorgs.stored_profiles USING ({{ is_held("stored_profiles") }})

@@ -21,7 +21,7 @@ BEGIN
         {{ profiled("given", settings) }}
         done AS (SELECT)
         SELECT ROW(
-            id, NULL, NULL, NULL, NULL,
+            id, NULL, NULL, NULL, NULL, name,
             {% for step, shape, _ in PARTS %}
             {{ "ARRAY" if not loop.first }}(SELECT ROW(part.*)::{{ shape }} FROM {{ step }} AS part WHERE part.id = given.id){{ "," if not loop.last }}
             {% endfor %}
@@ -31,17 +31,17 @@ BEGIN
 END
 $body$;
 
-CREATE OR REPLACE FUNCTION linkorgs.stored_profile(name_id bigint) RETURNS linkorgs.stored_profiles
+CREATE OR REPLACE FUNCTION linkorgs.stored_profile(wanted text) RETURNS linkorgs.stored_profiles
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ lookup_settings() }} AS $body$
 BEGIN
-    RETURN (SELECT s FROM linkorgs.stored_profiles AS s WHERE s.id = name_id AND {{ is_current("s") }} AND {{ is_held("s") }} LIMIT 1);
+    RETURN (SELECT s FROM linkorgs.stored_profiles AS s WHERE s.name = {{ primitives.bytewise("wanted") }} AND {{ is_current("s") }} AND {{ is_held("s") }} LIMIT 1);
 END
 $body$;
 
 CREATE OR REPLACE FUNCTION linkorgs.profile_of(name text) RETURNS linkorgs.stored_profiles
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $body$
 BEGIN
-    RETURN coalesce(linkorgs.stored_profile({{ primitives.name_id("name") }}), (linkorgs.compute_profiles(name, NULL))[1]);
+    RETURN coalesce(linkorgs.stored_profile(name), (linkorgs.compute_profiles(name, NULL))[1]);
 END
 $body$;
 
@@ -72,25 +72,23 @@ $body$;
 CREATE OR REPLACE FUNCTION {{ function_schema }}.linkorgs_match(a text, b text) RETURNS float8
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE COST 2000 {{ lookup_settings() }} AS $body$
 DECLARE
-    one_id bigint := {{ primitives.name_id("a") }};
-    other_id bigint := {{ primitives.name_id("b") }};
     one linkorgs.stored_profiles;
     other linkorgs.stored_profiles;
     computed linkorgs.stored_profiles[];
 BEGIN
     -- A statement is set up anew for each call and an expression is not, so the usual case, two names that
     -- one role stored, takes the two plainest statements. Any other looks again, with care.
-    SELECT * INTO one FROM linkorgs.stored_profiles AS s WHERE s.id = one_id AND {{ is_current("s") }};
-    SELECT * INTO other FROM linkorgs.stored_profiles AS s WHERE s.id = other_id;
+    SELECT * INTO one FROM linkorgs.stored_profiles AS s WHERE s.name = {{ primitives.bytewise("a") }} AND {{ is_current("s") }};
+    SELECT * INTO other FROM linkorgs.stored_profiles AS s WHERE s.name = {{ primitives.bytewise("b") }};
     IF (one.stored_by = other.stored_by AND one.directory_version = other.directory_version AND {{ is_held("one") }}) IS NOT TRUE THEN
-        {% for side in ["one", "other"] %}
+        {% for side, name in [("one", "a"), ("other", "b")] %}
         IF {{ side }}.id IS NOT NULL THEN
-            {{ side }} := linkorgs.stored_profile({{ side }}_id);
+            {{ side }} := linkorgs.stored_profile({{ name }});
         END IF;
         {% endfor %}
         IF one.id IS NULL OR other.id IS NULL THEN
             computed := linkorgs.compute_profiles(
-                CASE WHEN one.id IS NULL THEN a END, CASE WHEN other.id IS NULL AND other_id <> one_id THEN b END);
+                CASE WHEN one.id IS NULL THEN a END, CASE WHEN other.id IS NULL AND b <> {{ primitives.bytewise("a") }} THEN b END);
         END IF;
         IF one.id IS NULL THEN
             one := computed[1];

@@ -19,8 +19,8 @@ BEGIN
         INSERT INTO linkorgs.stored_keys (key, id, column_id, size)
         SELECT key, id, ($1).column_id, size FROM ({{ name_keys("forms", "memberships", "right") }}) AS keys ORDER BY key
     )
-    INSERT INTO linkorgs.stored_profiles (id, column_id, source_row, stored_by, directory_version, profile, words, memberships)
-    SELECT id, ($1).column_id, source_row, ($1).stored_by, ($1).directory_version, profile, words, memberships
+    INSERT INTO linkorgs.stored_profiles (id, column_id, source_row, stored_by, directory_version, name, profile, words, memberships)
+    SELECT id, ($1).column_id, source_row, ($1).stored_by, ($1).directory_version, name, profile, words, memberships
     FROM given
     LEFT JOIN (SELECT id, ROW(p.*)::linkorgs.profile_shape AS profile FROM profiles AS p) AS p USING (id)
     {% for step, shape, column in PARTS[1:] %}

@@ -43,7 +43,7 @@ BEGIN
     {{ index_keys("left_keys", "all_right_keys", none, false) }}
     {{ keyed_candidates("left_keys", "left_blocks", false, "$5") }}
     done AS (SELECT)
-    SELECT array_agg(coalesce((s.profile).name, (SELECT n.name FROM right_names AS n WHERE n.id = k.right_id))), array_agg(s.source_row)
+    SELECT array_agg(coalesce(s.name, (SELECT n.name FROM right_names AS n WHERE n.id = k.right_id))), array_agg(s.source_row)
     INTO names, source_rows
     FROM keyed AS k LEFT JOIN LATERAL {{ stored_row("k.right_id", "$2") }} AS s ON true;
 END
