@@ -15,7 +15,7 @@ SERVER := $(LINKORGS_TEST_POSTGRES_BIN)/initdb
 endif
 endif
 
-.PHONY: demo test lint wheel clean
+.PHONY: demo test lint wheel bundle clean
 
 demo: $(VENV)/installed
 	$(BIN)/linkorgs match examples/customers.csv examples/suppliers.csv
@@ -35,6 +35,11 @@ lint: $(VENV)/installed-dev $(VENV)/mypy/installed wheel
 wheel: $(VENV)/installed
 	rm -rf build dist
 	$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist .
+
+# The model and the directory that ship: make bundle CORPUS=folder TASKS=folder
+bundle: $(VENV)/installed
+	$(INSTALL) --editable ".[rebuild]"
+	$(BIN)/python -m linkorgs_db.training.rebuild "$(CORPUS)" "$(TASKS)"
 
 clean:
 	rm -rf $(VENV) build dist *.egg-info .mypy_cache .pytest_cache .ruff_cache .hypothesis

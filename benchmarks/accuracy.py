@@ -22,38 +22,16 @@ from linkorgs_db.cli.join_arguments import add_join_options, given_join_options
 from linkorgs_db.engines import open_database
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.evaluation.algorithms import options_per_algorithm
-from linkorgs_db.evaluation.labels import HEADERS, read_labels
-from linkorgs_db.evaluation.tasks import PairTask, TableTask, Task
-from linkorgs_db.files.reading import open_table, read_table
+from linkorgs_db.evaluation.folders import read_task, task_folders
+from linkorgs_db.evaluation.tasks import TableTask
+from linkorgs_db.files.reading import read_table
 from linkorgs_db.files.writing import check_output, write_table
 from linkorgs_db.tables.linker import Linker
-from linkorgs_db.tables.sides import SideColumns, read_side
 
 WIDTHS = {
     **{"task": -20, "algorithm": -13, "tp": 6, "fp": 7, "fn": 6, "tn": 11},
     **{"precision": 9, "recall": 6, "f1": 6, "f2": 6, "seconds": 7, "peer_f1": 7, "best_peer": -15},
 }
-
-
-def read_task(folder: Path) -> Task:
-    of_pairs = (folder / "pairs.csv").exists()
-    with open_table(folder / ("pairs.csv" if of_pairs else "truth.csv"), expected=HEADERS) as file:
-        labels = read_labels(file, needs_labels=of_pairs)
-    if of_pairs:
-        return PairTask(labels)
-    with open_table(folder / "left.csv") as left, open_table(folder / "right.csv") as right:
-        left_side, right_side = (read_side(file, SideColumns(), "a header 'name'") for file in (left, right))
-    return TableTask(left_side.names, right_side.names, labels)
-
-
-def task_folders(folder: Path, wanted: str | None) -> list[Path]:
-    found = {
-        path.parent.name: path.parent for name in ("truth", "pairs") for path in folder.glob(f"*/{name}.csv")
-    }
-    names = wanted.split(",") if wanted else sorted(found)
-    if not names or not found.keys() >= set(names):
-        raise LinkOrgsError(f"the tasks in {folder} are: {', '.join(sorted(found)) or 'none'}")
-    return [found[name] for name in names]
 
 
 def best_peers(path: Path) -> dict[str, dict[str, Any]]:

@@ -38,7 +38,7 @@ def score(
     *,
     searched: bool | None = None,
 ) -> Scoring:
-    """Leave `all_scores`, `left_names` and `right_names` in the workspace. `searched` overrules the budget."""
+    """Leave `all_scores`, `left_names` and `right_names` in the workspace. `searched` beats the budget."""
     blocked = "block" in left.column_names or "block" in right.column_names
     websites = "url" in left.column_names and "url" in right.column_names
     overridden = overrides is not None and len(overrides) > 0

@@ -72,7 +72,8 @@ class HeavyVectors(VectorStore):
                 self.clear()
 
     def _vectors_of(self, names: list[str]) -> Vectors:
-        found = dict(self._known(names)) if self._known else {}
+        known = self._known(names) if self._known else {}
+        found = {name: known[name] for name in names if name in known}
         # The encoder, and torch with it, loads only if some name has no stored vector.
         if unknown := [name for name in names if name not in found]:
             found.update(zip(unknown, self._encoder.encode(unknown), strict=True))

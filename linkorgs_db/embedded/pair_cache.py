@@ -62,7 +62,7 @@ class PairCache:
         self._rectangle: _Rectangle | None = None
 
     def expect(self, names: pa.Array, hashes: pa.Array, sides: pa.Array) -> pa.Array:
-        """Note names that are about to be asked about, as first (0) or second (1) argument. Returns `hashes`."""
+        """Note the names that will come as first (0) or second (1) argument. Returns `hashes`."""
         side = sides[0].as_py()
         with self._lock:
             if self._answering:

@@ -105,7 +105,9 @@ class Workspace:
         """Drop all but the model and the directory."""
         self.connection.close()
         self.connection = self._database.cursor()
-        self.connection.execute(f"DETACH DATABASE IF EXISTS steps; ATTACH ':memory:' AS steps {_STORAGE}; USE steps")
+        self.connection.execute(
+            f"DETACH DATABASE IF EXISTS steps; ATTACH ':memory:' AS steps {_STORAGE}; USE steps"
+        )
         self.vectors.clear()
 
     def _render_uncached(self, template: str, **values: Any) -> str:

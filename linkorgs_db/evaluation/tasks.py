@@ -44,7 +44,7 @@ class TableTask(Task):
     """Two tables of names, in which every pair that the truth does not list is a non-match."""
 
     def __init__(self, left: pa.Table, right: pa.Table, labels: dict[Pair, bool]) -> None:
-        self._left, self._right = left, right
+        self.left, self.right = left, right
         self.truth = {pair for pair, matches in labels.items() if matches}
         lefts, rights = (set(map(spelling, side["name"].to_pylist())) - {""} for side in (left, right))
         strangers = [pair for pair in self.truth if pair[0] not in lefts or pair[1] not in rights]
@@ -61,15 +61,15 @@ class TableTask(Task):
         self.possible_pairs = len(lefts) * len(rights) + len(strangers)
 
     def predict(self, linker: Linker, options: JoinOptions) -> dict[Pair, float]:
-        return _scored_pairs(linker.join(self._left, self._right, options), self.cut_on(options))
+        return _scored_pairs(linker.join(self.left, self.right, options), self.cut_on(options))
 
 
 class PairTask(Task):
     """Labelled pairs. Each is judged by itself, so there are no rivals and no confidence."""
 
     def __init__(self, labels: dict[Pair, bool]) -> None:
-        self._labels = labels
-        self._left, self._right = (pa.array(names, pa.string()) for names in zip(*labels, strict=True))
+        self.labels = labels
+        self.left, self.right = (pa.array(names, pa.string()) for names in zip(*labels, strict=True))
         self.truth = {pair for pair, matches in labels.items() if matches}
         self.possible_pairs = len(labels)
 
@@ -78,16 +78,16 @@ class PairTask(Task):
 
     def predict(self, linker: Linker, options: JoinOptions) -> dict[Pair, float]:
         if options.algorithm != "combined":
-            sides = pa.table({"name": self._left}), pa.table({"name": self._right})
+            sides = pa.table({"name": self.left}), pa.table({"name": self.right})
             found = _scored_pairs(linker.join(*sides, replace(options, keep="all")), "distance")
-            return {pair: distance for pair, distance in found.items() if pair in self._labels}
+            return {pair: distance for pair, distance in found.items() if pair in self.labels}
         if options.sources is not None or options.match_share is not None:
             raise LinkOrgsError("sources and match_share apply to joins, not to single pairs")
         cut = options.min_confidence
-        probabilities = linker.matcher.probabilities(self._left, self._right).to_pylist()
+        probabilities = linker.matcher.probabilities(self.left, self.right).to_pylist()
         return {
             pair: probability
-            for pair, probability in zip(self._labels, probabilities, strict=True)
+            for pair, probability in zip(self.labels, probabilities, strict=True)
             if (probability > _EVEN_ODDS if cut is None else probability >= cut)
         }
 

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pooch
+
 from linkorgs_db.model.files import Model
 from linkorgs_db.progress import report
 from linkorgs_db.training.corpus import Corpus
@@ -12,6 +14,11 @@ from linkorgs_db.training.tasks import read_tasks
 
 # Below this lead over the next English word, most of the teacher's translations are only related words.
 _TRUSTED_MARGIN = 0.055
+
+
+def cache_folder() -> Path:
+    """Where the teacher's vectors are kept, since they take minutes to compute."""
+    return Path(pooch.os_cache("linkorgs-db")) / "distillation"
 
 
 def build_model(

@@ -70,7 +70,7 @@ def names_by_url(aliases: pa.Table) -> dict[str, list[str]]:
 def alias_pairs(
     groups: list[list[str]], rng: random.Random, most_per_group: int = 6
 ) -> list[tuple[str, str]]:
-    """Pairs of names of one organization; a chain with hundreds of aliases counts little more than a firm with four."""
+    """Pairs of names of one organization; one with hundreds of aliases counts little more than others."""
     pairs = []
     for group in groups:
         names = list({name.casefold(): name for name in group}.values())

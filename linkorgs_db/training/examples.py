@@ -1,4 +1,4 @@
-"""Labelled pairs and joins made from the corpus, for the kinds of difference that real tasks hold too few of."""
+"""Labelled pairs and joins made from the corpus, for kinds of difference that real tasks seldom hold."""
 
 import random
 import re
@@ -10,7 +10,7 @@ import pyarrow as pa
 from linkorgs_db.directory import bundled
 from linkorgs_db.training.corpus import Corpus
 from linkorgs_db.training.encoder import LEGAL_NAMES_SEEN
-from linkorgs_db.training.respelling import respell
+from linkorgs_db.training.respelling import in_address_line, respell, reword
 from linkorgs_db.training.rules import vocabulary
 from linkorgs_db.training.tasks import JoinTask, PairTask
 from linkorgs_db.training.translations import Cores
@@ -41,6 +41,29 @@ def held_out_joins(corpus: Corpus, rng: random.Random) -> list[JoinTask]:
         truth = {(a, b) for a, b in pairs if b in right}
         tasks.append(
             JoinTask(f"held out of {source.name}", sorted({a for a, _ in pairs}), sorted(right), truth)
+        )
+    return tasks
+
+
+def reworded_joins(corpus: Corpus, rng: random.Random) -> list[JoinTask]:
+    """Long names, reworded or set in an address line, against a source that is full of their siblings."""
+    places = [row["word"] for row in vocabulary("places") if row["word"].isascii() and len(row["word"]) > 3]
+    tasks = []
+    for source in corpus.sources:
+        names = sorted(
+            {group[0] for group in source.held_out if group[0].isascii() and group[0].count(" ") > 2}
+        )
+        if source.is_bundled or len(names) < 1200:
+            continue
+        chosen = rng.sample(names, 1200)
+        right = {group[0] for group in rng.sample(source.seen, min(len(source.seen), 20_000))} | set(
+            chosen[:900]
+        )
+        words = [word for name in names for word in name.split()[1:] if word.isalpha() and len(word) > 4]
+        pairs = {(rng.choice([reword, in_address_line])(name, words, places, rng), name) for name in chosen}
+        truth = {(a, b) for a, b in pairs if b in right}
+        tasks.append(
+            JoinTask(f"reworded from {source.name}", sorted({a for a, _ in pairs}), sorted(right), truth)
         )
     return tasks
 

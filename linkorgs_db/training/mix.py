@@ -18,7 +18,7 @@ from linkorgs_db.udfs.networks import Network
 
 # F1 is highest when the cut is about half of it, if confidence is honest.
 MIN_CONFIDENCE = 0.42
-# Among sure matches the labels have no say, so the order is set here: the more alike the spelling, the better.
+# Among sure matches the labels have no say, so the order is set here: the closer the spelling, the better.
 _PREFERENCES = {"same_name": 2.0, "same_core": 1.5, "spelling_gap": -0.3}
 
 
@@ -32,6 +32,7 @@ class MixTrainer:
             edits = examples.edited_pairs(corpus, partial(cores_of, workspace), model.tables["words"], rng)
         made = [
             *((task, 0.9) for task in examples.held_out_joins(corpus, rng)),
+            *((task, 0.4) for task in examples.reworded_joins(corpus, rng)),
             (edits, 0.4),
             (examples.directory_pairs(rng), 0.12),
         ]
@@ -67,7 +68,7 @@ class MixTrainer:
         with self._observer.matcher.workspace() as workspace:
             confidence = {
                 "best": fit_confidence(workspace, Network(stored), joins, best_only=True),
-                "any": fit_confidence(workspace, Network(stored), swapped, best_only=False),
+                "any": fit_confidence(workspace, Network(stored), swapped or joins, best_only=False),
             }
         return self._model.replace(
             settings={

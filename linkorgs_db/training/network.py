@@ -50,7 +50,7 @@ def fit_network(data: list[Observed], list_weights: list[float], used: Numbers, 
         hidden = torch.relu(inputs[rows] @ first + biases).view(-1, MEMBERS, UNITS)
         optimizer.zero_grad()
         loss = _loss((hidden * second).sum(2) + bias + context[rows], labels[rows], torch.from_numpy(owners))
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         optimizer.step()
         schedule.step()
 

@@ -128,7 +128,7 @@ def _fit(
                 batch = pairs[start : start + _BATCH]
                 counts = examples.grams(batch.T.ravel())
                 vectors = torch.from_numpy(counts @ rows).requires_grad_()
-                _loss(*functional.normalize(vectors).chunk(2)).backward()  # type: ignore[no-untyped-call]
+                _loss(*functional.normalize(vectors).chunk(2)).backward()
                 assert vectors.grad is not None
                 # Adagrad with one step size a row, on the rows that this batch touched.
                 by_gram = counts.T.tocsr()

@@ -91,3 +91,21 @@ def shorten_or_extend(name: str, extras: list[str], rng: random.Random) -> str:
     if len(words) > 2 and rng.random() < 0.6:
         return " ".join(words[: rng.randint((len(words) + 1) // 2, len(words) - 1)])
     return f"{name} {rng.choice(extras)}"
+
+
+def reword(name: str, words: Words, places: Words, rng: random.Random) -> str:
+    """A long name as a reorganisation leaves it: a word gone, added or changed, perhaps its place named."""
+    kept = name.split()
+    at = rng.randrange(1, len(kept))
+    kept[at : at + 1] = rng.choice(
+        [[], [kept[at], "and", rng.choice(words)], [rng.choice(words), kept[at]], [rng.choice(words)]]
+    )
+    return " ".join(kept) + (f" ({rng.choice(places)})" if rng.random() < 0.15 else "")
+
+
+def in_address_line(name: str, words: Words, places: Words, rng: random.Random) -> str:
+    """`name` between one of its units and its place, as authors give an affiliation."""
+    kind = rng.choice(["Department", "School", "Division", "Laboratory", "Center"])
+    unit = f"{kind} of {' '.join(rng.sample(words, rng.randint(1, 3)))}"
+    parts = [unit] * (rng.random() < 0.7) + [name] + rng.sample(places, rng.randint(0, 2))
+    return rng.choice([", ", ", ", " "]).join(parts)

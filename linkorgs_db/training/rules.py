@@ -37,7 +37,7 @@ def model_with_rules() -> Model:
     for row in vocabulary("legal_forms"):
         marked[plain[row["word"]]] = _LEGAL_MARKS[row["position"]] + plain[row["canonical"] or row["word"]]
     markers = sorted({plain[row["word"]] for row in vocabulary("alias_markers")}, key=_longest_first)
-    marked |= {marker: "| =" for marker in markers}
+    marked |= dict.fromkeys(markers, "| =")
     expansions = {
         plain[row["word"]]: " ".join(marked.get(word, word) for word in plain[row["expansion"]].split())
         for row in vocabulary("abbreviations")

@@ -1,8 +1,11 @@
 """Labelled data for the mix: whole joins with their true links, and loose pairs."""
 
-import csv
 from dataclasses import dataclass
 from pathlib import Path
+
+from linkorgs_db.evaluation import tasks as evaluated
+from linkorgs_db.evaluation.folders import read_task, task_folders
+from linkorgs_db.evaluation.labels import spelling
 
 
 @dataclass(frozen=True)
@@ -25,20 +28,14 @@ class PairTask:
 
 
 def read_tasks(folder: Path) -> list[JoinTask | PairTask]:
-    """Each sub-folder holds left.csv, right.csv and truth.csv, or pairs.csv."""
     tasks: list[JoinTask | PairTask] = []
-    for task in sorted(folder.iterdir()):
-        if (task / "truth.csv").is_file():
-            left, right = ([row[0] for row in _rows(task / f"{side}.csv")] for side in ("left", "right"))
-            tasks.append(JoinTask(task.name, left, right, {(a, b) for a, b in _rows(task / "truth.csv")}))
-        elif (task / "pairs.csv").is_file():
-            rows = _rows(task / "pairs.csv")
-            tasks.append(
-                PairTask(task.name, [(a, b) for a, b, _ in rows], [float(label) for _, _, label in rows])
+    for path in task_folders(folder, None):
+        task = read_task(path)
+        if isinstance(task, evaluated.TableTask):
+            left, right = (
+                sorted(set(map(spelling, side["name"].to_pylist()))) for side in (task.left, task.right)
             )
+            tasks.append(JoinTask(path.name, left, right, task.truth))
+        elif isinstance(task, evaluated.PairTask):
+            tasks.append(PairTask(path.name, list(task.labels), list(map(float, task.labels.values()))))
     return tasks
-
-
-def _rows(path: Path) -> list[list[str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.reader(file))[1:]

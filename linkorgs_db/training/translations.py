@@ -20,7 +20,7 @@ def cores_of(workspace: Workspace, names: list[str]) -> dict[str, str]:
 
 
 def word_translations(workspace: Workspace, distilled: list[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Normalised (foreign, English) pairs: the glossary's, then `distilled` ones for the words that it lacks."""
+    """Normalised (foreign, English) pairs: the glossary's, then `distilled` ones for other words."""
     glossary = [(row["word"], row["english"]) for row in vocabulary("glossary")]
     known = {word for word, _ in glossary}
     pairs = glossary + [pair for pair in distilled if pair[0] not in known]
@@ -32,7 +32,7 @@ def word_translations(workspace: Workspace, distilled: list[tuple[str, str]]) ->
 def translated_names(
     cores: list[str], translations: list[tuple[str, str]], count: int, rng: random.Random
 ) -> list[tuple[str, str]]:
-    """English names beside word-for-word translations. A word alone would fix a direction but not a weight."""
+    """English names beside word-for-word translations. A word alone fixes a direction, but no weight."""
     foreign: dict[bool, defaultdict[str, list[str]]] = {True: defaultdict(list), False: defaultdict(list)}
     for word, english in translations:
         # Earlier translations are the more trusted, so a common word is not drowned by near synonyms.

@@ -25,7 +25,7 @@ FROM {{ right_keys }} AS k
 {% if blocked %}
 JOIN (SELECT id, unnest(ARRAY[block, '*']) AS scope FROM {{ right_blocks }}) AS b ON b.id = k.id
 {% endif %}
-WHERE k.key IN (SELECT key FROM {{ left_keys }})
+WHERE {{ primitives.is_among("k.key", "SELECT key FROM " ~ left_keys) }}
 {% endcall %}
 
 {% call primitives.step("key_counts") %}
@@ -57,12 +57,14 @@ FROM (
 WHERE brought <= {{ NAMES_PER_LEFT }} OR names = rarest OR kind IN ({{ TWIN }}, {{ CORE }}, {{ WEBSITE }})
 {% endcall %}
 
+{#- Worth, then id, in one number: DuckDB keeps the top few by one number without sorting the rest. #}
+{% set precedence = "(CAST(worth AS bigint) << 40) - (right_id >> 20)" %}
 {% call primitives.step("keyed") %}
 SELECT left_id, block, right_id, crowding, settled
 FROM (
     SELECT *, max(CASE WHEN NOT settled THEN worth END) OVER (PARTITION BY left_id, block) AS best
     FROM (
-        SELECT *, row_number() OVER (PARTITION BY left_id, block ORDER BY worth DESC, right_id) AS place
+        SELECT *, row_number() OVER (PARTITION BY left_id, block ORDER BY {{ precedence }} DESC) AS place
         FROM (
             -- Of two names with the same keys, the shorter has less left to explain.
             SELECT k.id AS left_id, k.block, p.id AS right_id,

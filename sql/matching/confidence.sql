@@ -4,14 +4,23 @@
 {#- A few names cannot tell their own share, so it starts from this many names with a cautious one. -#}
 {% set PRIOR_SHARE, PRIOR_NAMES = 0.4, 20 %}
 
-{#- A scalar subquery: the share of `left_count` names that have a match, judged by their best evidence. -#}
+{#- A match with this much evidence is obvious. It needs no prior, and says little about the other names:
+    where nearly all matches are obvious, a doubtful pair is most likely no match. -#}
+{% set OBVIOUS = 4.5 %}
+
+{#- A scalar subquery: of the `left_count` names, the share with a match among those with no obvious one. -#}
 {% macro estimated_share(scores, left_count) -%}
+{% set matched, doubtful = "CAST(coalesce(sum(matched), 0) AS float8) / 1000", "%s - CAST(coalesce(sum(obvious), 0) AS float8) / 1000" % left_count %}
 (
-    SELECT {{ primitives.rounded("(CAST(coalesce(sum(thousandths), 0) AS float8) / 1000 + %s) / (%s + %s)" % (PRIOR_SHARE * PRIOR_NAMES, left_count, PRIOR_NAMES), 3) }}
+    SELECT {{ primitives.rounded("(%s + %s) / (%s + %s)" % (matched, PRIOR_SHARE * PRIOR_NAMES, doubtful, PRIOR_NAMES), 3) }}
     FROM (
-        SELECT CAST(round(1000 * {{ sigmoid("max(evidence)") }}) AS int) AS thousandths
-        FROM {{ scores }} WHERE evidence IS NOT NULL AND crowding IS NOT NULL GROUP BY left_id, block
-    ) AS best
+        -- In thousandths, since a sum of whole numbers does not depend on their order.
+        SELECT CAST(round(1000 * obvious) AS int) AS obvious, CAST(round(1000 * (1 - obvious) * matched) AS int) AS matched
+        FROM (
+            SELECT {{ sigmoid("max(evidence)") }} AS matched, {{ sigmoid("2 * (max(evidence) - %s)" % OBVIOUS) }} AS obvious
+            FROM {{ scores }} WHERE evidence IS NOT NULL AND crowding IS NOT NULL GROUP BY left_id, block
+        ) AS best
+    ) AS shares
 )
 {%- endmacro %}
 
@@ -35,7 +44,7 @@ WINDOW names AS (PARTITION BY left_id, block)
 
 {#- The terms of the confidence's logistic formula, over a row of `with_rivals`. -#}
 {% macro terms(share) %}
-{% set bounded = "least(greatest(CAST(%s AS float8), 0.1), 0.95)" % share %}
+{% set bounded = "least(greatest(CAST(%s AS float8), 0.05), 0.95)" % share %}
     1 AS constant,
     least(evidence, 8) AS own_evidence,
     greatest(least(evidence, 8), 0) AS strong_evidence,

@@ -23,6 +23,9 @@ CREATE OR REPLACE TEMP VIEW {{ name }} AS
 {% macro replace_words(text) %}linkorgs_replace_words({{ text }}){% endmacro %}
 {% macro matches(text, pattern) %}regexp_matches({{ text }}, {{ pattern }}){% endmacro %}
 
+{#- Written plainly, this would hash the many rows that are tested, whose number the planner underestimates. -#}
+{% macro is_among(value, query) %}coalesce({{ value }} IN ({{ query }}), false){% endmacro %}
+
 {% macro name_id(name) %}('0x' || left(md5({{ name }}), 15))::bigint{% endmacro %}
 {% macro key_hash(kind, text) %}hash({{ text }}, {{ kind }}){% endmacro %}
 {% macro series(first, last) %}unnest(generate_series({{ first }}, {{ last }})){% endmacro %}

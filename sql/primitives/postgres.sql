@@ -40,6 +40,8 @@
 {%- endmacro %}
 {% macro matches(text, pattern) %}({{ text }} ~ {{ pattern }}){% endmacro %}
 
+{% macro is_among(value, query) %}{{ value }} IN ({{ query }}){% endmacro %}
+
 {% macro name_id(name) %}('x' || left(md5({{ name }}), 15))::bit(60)::bigint{% endmacro %}
 {% macro key_hash(kind, text) %}hashtextextended({{ text }}, {{ kind }}){% endmacro %}
 {% macro series(first, last) %}generate_series({{ first }}, {{ last }}){% endmacro %}

@@ -1,0 +1,30 @@
+"""A folder of labelled tasks. Each sub-folder has left.csv, right.csv and truth.csv, or pairs.csv."""
+
+from pathlib import Path
+
+from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.evaluation.labels import HEADERS, read_labels
+from linkorgs_db.evaluation.tasks import PairTask, TableTask, Task
+from linkorgs_db.files.reading import open_table
+from linkorgs_db.tables.sides import SideColumns, read_side
+
+
+def read_task(folder: Path) -> Task:
+    of_pairs = (folder / "pairs.csv").exists()
+    with open_table(folder / ("pairs.csv" if of_pairs else "truth.csv"), expected=HEADERS) as file:
+        labels = read_labels(file, needs_labels=of_pairs)
+    if of_pairs:
+        return PairTask(labels)
+    with open_table(folder / "left.csv") as left, open_table(folder / "right.csv") as right:
+        left_side, right_side = (read_side(file, SideColumns(), "a header 'name'") for file in (left, right))
+    return TableTask(left_side.names, right_side.names, labels)
+
+
+def task_folders(folder: Path, wanted: str | None) -> list[Path]:
+    found = {
+        path.parent.name: path.parent for name in ("truth", "pairs") for path in folder.glob(f"*/{name}.csv")
+    }
+    names = wanted.split(",") if wanted else sorted(found)
+    if not names or not found.keys() >= set(names):
+        raise LinkOrgsError(f"the tasks in {folder} are: {', '.join(sorted(found)) or 'none'}")
+    return [found[name] for name in names]
