@@ -1,18 +1,22 @@
-"""Time a command as a whole process, with its CPU time and peak memory."""
+"""Time a command as a whole process, write its input, read its output, and print the figures."""
 
+import csv
 import json
 import os
+import resource
 import shlex
 import subprocess
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 LINKORGS = [sys.executable, "-m", "linkorgs_db"]
 CORES = os.cpu_count() or 1
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS")
+# Without cached bytecode, a short run mostly measures Python's compiler.
+_PLAIN_SETTINGS = {"PYTHONDONTWRITEBYTECODE": "", "LINKORGS_DB": ""}
 
 
 class Run(NamedTuple):
@@ -31,10 +35,10 @@ def thread_variables(threads: int) -> dict[str, str]:
 
 
 def measure(command: Sequence[object], variables: Mapping[str, str] = {}) -> Run:
-    # Linux counts a parent's memory towards its child's peak, so a small process in between starts the command.
+    # Linux counts a parent's memory towards its child's peak, so a small process starts the command.
     done = subprocess.run(
         [sys.executable, "-S", __file__, *map(str, command)],
-        env={**os.environ, **variables},
+        env={**os.environ, **_PLAIN_SETTINGS, **variables},
         capture_output=True,
         text=True,
     )
@@ -45,6 +49,17 @@ def measure(command: Sequence[object], variables: Mapping[str, str] = {}) -> Run
 
 def median_run(runs: Sequence[Run]) -> Run:
     return sorted(runs)[len(runs) // 2]
+
+
+def read_columns(path: Path, *columns: str) -> list[tuple[str, ...]]:
+    with path.open(newline="", encoding="utf-8-sig") as file:
+        return [tuple(row[column] for column in columns) for row in csv.DictReader(file)]
+
+
+def write_names(path: Path, names: Iterable[str]) -> Path:
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([name] for name in ["name", *names])
+    return path
 
 
 def print_header(*headings: str, labels: int = 1) -> None:
@@ -59,8 +74,6 @@ def print_row(*cells: object) -> None:
 
 
 def _run_and_report(command: list[str]) -> None:
-    import resource
-
     started = time.perf_counter()
     done = subprocess.run(command, stdout=subprocess.PIPE, text=True)
     seconds, usage = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)

@@ -6,7 +6,6 @@ A task is a folder with left.csv, right.csv and truth.csv. Recall is the share o
 first. The peers are in benchmarks/peers/, and their packages in benchmarks/requirements.txt.
 """
 
-import csv
 import random
 import sys
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
@@ -23,7 +22,9 @@ from processes import (
     median_run,
     print_header,
     print_row,
+    read_columns,
     thread_variables,
+    write_names,
 )
 
 US = "linkorgs"
@@ -32,6 +33,7 @@ PEERS = ("string_grouper", "tfidf", "pg_trgm", "splink")
 MOST_PAIRS = {"tfidf": 5_000_000_000, "pg_trgm": 400_000_000}
 # A peer whose recall is further than this below the best peer's has bought its speed by finding less.
 COMPARABLE_RECALL = 0.05
+WARM_UP_NAMES = 200
 
 
 @dataclass
@@ -43,8 +45,8 @@ class Contender:
     scale: float
     runs: list[Run] = field(default_factory=list)
 
-    def run(self, threads: int) -> None:
-        run = measure(self.command, thread_variables(threads))
+    def run(self, args: Namespace) -> None:
+        run = measure(self.command, thread_variables(args.threads) | {"SERVER_URL": args.postgres or ""})
         if self.scale > 1:
             wall, cpu = (float(seconds) * (self.scale - 1) for seconds in run.output.split())
             run = run._replace(seconds=run.seconds + wall, cpu_seconds=run.cpu_seconds + cpu)
@@ -62,19 +64,12 @@ class Contender:
         return len(found) / max(len(findable), 1), len(findable)
 
 
-def read_columns(path: Path, *columns: str) -> list[tuple[str, ...]]:
-    with path.open(newline="", encoding="utf-8-sig") as file:
-        return [tuple(row[column] for column in columns) for row in csv.DictReader(file)]
-
-
 def contender(name: str, task: Path, right_count: int, scratch: Path, args: Namespace) -> Contender:
     left, right, links = task / "left.csv", task / "right.csv", scratch / f"{name}.csv"
     names = given = [cell for (cell,) in read_columns(left, "name")]
     if name in MOST_PAIRS and not args.no_sampling and len(names) * right_count > MOST_PAIRS[name]:
         given = random.Random(0).sample(names, MOST_PAIRS[name] // right_count)
-        left = scratch / f"{name}_sample.csv"
-        with left.open("w", newline="", encoding="utf-8") as file:
-            csv.writer(file).writerows([cell] for cell in ["name", *given])
+        left = write_names(scratch / f"{name}_sample.csv", given)
     command: list[object]
     if name == US:
         command = [*LINKORGS, "match", left, right, "--min-confidence", 0, "-o", links]
@@ -83,8 +78,16 @@ def contender(name: str, task: Path, right_count: int, scratch: Path, args: Name
     else:
         script = Path(__file__).parent / "peers" / f"with_{name}.py"
         command = [args.peer_python, script, left, right, links, args.threads]
-        command += [args.postgres] if name == "pg_trgm" else []
     return Contender(name, command, links, given, len(names) / len(given))
+
+
+def warm_up(task: Path, scratch: Path, args: Namespace) -> None:
+    """Run everything once on a few names, so that no timed run compiles bytecode or reads cold files."""
+    few = [name for (name,) in read_columns(task / "right.csv", "name")[:WARM_UP_NAMES]]
+    for side in ("left", "right"):
+        write_names(scratch / f"{side}.csv", few)
+    for name in [US, *args.peers]:
+        contender(name, scratch, len(few), scratch, args).run(args)
 
 
 def compare(task: Path, scratch: Path, args: Namespace) -> None:
@@ -94,12 +97,11 @@ def compare(task: Path, scratch: Path, args: Namespace) -> None:
     for _ in range(args.repeats):
         for each in list(contenders):
             try:
-                each.run(args.threads)
+                each.run(args)
             except CommandFailed as failure:
                 if each.name == US:
                     raise
-                reason = str(failure).replace(args.postgres or "URL", "URL")
-                print(f"{each.name} failed, and is left out: {reason}", file=sys.stderr)
+                print(f"{each.name} failed, and is left out: {failure}", file=sys.stderr)
                 contenders.remove(each)
     print(
         f"\n{task.name}: {left_count:,} × {right_count:,}, median of {args.repeats}, {args.threads} threads"
@@ -146,8 +148,9 @@ def main() -> None:
     args.peers = [peer for peer in args.peers.split(",") if peer != "none"] if args.peers else available
     if not set(args.peers) <= set(available):
         parser.error(f"the peers are {', '.join(PEERS)}, and pg_trgm needs --postgres")
-    for task in args.tasks:
-        with TemporaryDirectory() as scratch:
+    with TemporaryDirectory() as scratch:
+        warm_up(args.tasks[0], Path(scratch), args)
+        for task in args.tasks:
             compare(task, Path(scratch), args)
 
 

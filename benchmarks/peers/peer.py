@@ -1,4 +1,4 @@
-"""What every peer shares. Each is run as `PEER.py LEFT RIGHT OUTPUT THREADS [SERVER_URL]`.
+"""What every peer shares. Each is run as `PEER.py LEFT RIGHT OUTPUT THREADS`.
 
 It writes each left name's best right name. None imports linkorgs_db, so they can have their own environment.
 """

@@ -3,7 +3,7 @@
 The time includes loading and indexing the right side. One connection a thread shares out the left names.
 """
 
-import sys
+import os
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from uuid import uuid4
@@ -11,7 +11,7 @@ from uuid import uuid4
 import psycopg
 from peer import LEFT, RIGHT, THREADS, read_names, work_per_left_name, write_links
 
-SERVER_URL = sys.argv[5]
+SERVER_URL = os.environ["SERVER_URL"]
 DATABASE = f"linkorgs_benchmark_{uuid4().hex[:12]}"
 BEST_MATCHES = """
     SELECT l.name, best.name
