@@ -46,6 +46,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             options = build_parser().parse_args(arguments or ["--help"])
             if argv is None and options.command in COMMANDS_WITHOUT_PANDAS:  # Only in a process of our own.
                 hide_pandas_from_arrow()
+            if argv is None and getattr(options, "threads", None):
+                import pyarrow
+
+                pyarrow.set_cpu_count(options.threads)
             options.run(options)
             sys.stdout.flush()
     except KeyboardInterrupt:

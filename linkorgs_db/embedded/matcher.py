@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+from threadpoolctl import threadpool_limits
 
 from linkorgs_db.embedded import combined, papers, spaces
 from linkorgs_db.embedded.heavy import HeavyVectors, KnownVectors
@@ -51,7 +52,11 @@ class Matcher:
     @contextmanager
     def workspace(self) -> Iterator[Workspace]:
         """The workspace, for this thread alone. What is put in it is dropped when its outermost use ends."""
-        with self._lock, self._heavy.in_use() if self._heavy else nullcontext():
+        with (
+            self._lock,
+            self._heavy.in_use() if self._heavy else nullcontext(),
+            threadpool_limits(self._threads, "blas") if self._threads else nullcontext(),
+        ):
             self._depth += 1
             try:
                 yield self._workspace

@@ -8,7 +8,7 @@ CREATE OR REPLACE TEMP TABLE {{ name }} AS
 
 {#- A named query that is read once, and so need not be stored. -#}
 {% macro stream(name) %}
-CREATE OR REPLACE TEMP VIEW {{ name }} AS
+CREATE OR REPLACE TEMP VIEW {{ name }} WITH (DEFER_BINDING) AS
 {{ caller() }};
 {% endmacro %}
 

@@ -2,6 +2,7 @@
 
 import pyarrow as pa
 import pytest
+from threadpoolctl import threadpool_info
 
 from linkorgs_db.embedded import combined
 from linkorgs_db.embedded.workspace import Workspace
@@ -32,6 +33,7 @@ def test_the_threads_option_reaches_the_engine(cli, monkeypatch, tmp_path, threa
 
     def watched(workspace, template, **values):
         seen.update(workspace.connection.sql("SELECT current_setting('threads')").fetchall()[0])
+        seen.update(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas")
         return run(workspace, template, **values)
 
     monkeypatch.setattr(Workspace, "run", watched)
