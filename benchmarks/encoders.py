@@ -5,7 +5,8 @@
 
 `cosine` is scored as the peers are: each left name's nearest right name, at the task's best threshold.
 `default` and `mixed` are at default settings. The encoder is calibrated as `linkorgs train` does it, on
-held-out aliases of the bundled directory, and on no task.
+held-out aliases of the bundled directory, and on no task. The bundled model's own mix has seen the tasks,
+so published figures use --models.
 """
 
 from argparse import ArgumentParser
@@ -34,19 +35,18 @@ def best_cosine_f1(vectors: dict[str, np.ndarray], task: JoinTask) -> float:
     return float((2 * found / (np.arange(1, len(hits) + 1) + len(task.truth))).max())
 
 
-def measure(base: Model, encoder: Encoder, tasks: Iterable[JoinTask]) -> None:
-    model = calibrate(base, encoder, Recipes(base, Labelled.bundled()).held_out_task()).model
+def measure(encoder: Encoder, tasks: Iterable[JoinTask], models: Path | None) -> None:
+    calibration = Recipes(Model.bundled(), Labelled.bundled()).held_out_task()
     vectors: dict[str, np.ndarray] = {}
-    default, mixed = (
-        Matcher(each, bundled.read_table, known_vectors=lambda names: {name: vectors[name] for name in names})
-        for each in (base, model)
-    )
-    print(model.settings["heavy_encoder"]["mix"])
     print(f"{'task':20} cosine default  mixed")
     for task in tasks:
+        base = Model.read(models / task.name) if models else Model.bundled()
         names = task.left + task.right
         vectors.update(zip(names, encoder.encode(names), strict=True))
-        before, after = (join_counts(matcher, task).f_score(1) for matcher in (default, mixed))
+        before, after = (
+            join_counts(Matcher(model, bundled.read_table, known_vectors=lambda _: vectors), task).f_score(1)
+            for model in (base, calibrate(base, encoder, calibration).model)
+        )
         print(f"{task.name:20} {best_cosine_f1(vectors, task):6.3f} {before:7.3f} {after:6.3f}", flush=True)
 
 
@@ -57,7 +57,7 @@ def main() -> None:
     parser.add_argument("--corpus", type=Path, help="transformer: the corpus folder to train on")
     parser.add_argument("--checkpoint", type=Path, metavar="FILE")
     parser.add_argument("--pretrained", default="sentence-transformers/LaBSE")
-    parser.add_argument("--base", type=Path, metavar="FOLDER", help="default: the bundled model")
+    parser.add_argument("--models", type=Path, metavar="FOLDER", help="a model per task, fitted without it")
     parser.add_argument("--tasks", metavar="A,B", help="only these")
     args = parser.parse_args()
     encoder: Encoder
@@ -73,7 +73,7 @@ def main() -> None:
         parser.error("the transformer needs --corpus")
     tasks = [task for task in read_tasks(args.folder) if isinstance(task, JoinTask)]
     chosen = [task for task in tasks if not args.tasks or task.name in args.tasks.split(",")]
-    measure(Model.read(args.base) if args.base else Model.bundled(), encoder, chosen)
+    measure(encoder, chosen, args.models)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,8 @@ from transformers.utils import logging
 from linkorgs_db.encoders.base import Encoder, Vectors, content_identity
 from linkorgs_db.errors import LinkOrgsError
 
+LONGEST_ACRONYM = 4
+
 
 class TransferEncoder(Encoder):
     """The weights stay where they are; a model folder keeps their name and a digest of them."""
@@ -27,11 +29,18 @@ class TransferEncoder(Encoder):
         self.identity = content_identity("transfer", map(_raw_bytes, weights))
 
     def _encode_chunk(self, names: list[str]) -> Vectors:
-        vectors: Vectors = self.model.encode(names, batch_size=64, show_progress_bar=False)
+        vectors: Vectors = self.model.encode(
+            list(map(_as_in_prose, names)), batch_size=64, show_progress_bar=False
+        )
         return vectors
 
     def settings(self) -> dict[str, Any]:
         return {"kind": "transfer", "pretrained": self.pretrained}
+
+
+def _as_in_prose(name: str) -> str:
+    """Ledgers and registers use capitals, which a model trained on prose cuts into meaningless pieces."""
+    return name.title() if name.isupper() and len(name) > LONGEST_ACRONYM else name
 
 
 def _raw_bytes(tensor: torch.Tensor) -> bytes:

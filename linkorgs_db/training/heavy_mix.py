@@ -41,7 +41,7 @@ def calibrate(base: Model, encoder: Encoder, task: JoinTask) -> Trained:
     vectors = dict(zip(names, encoder.encode(names), strict=True))
 
     def matcher(model: Model) -> Matcher:
-        return Matcher(model, empty_directory, known_vectors=lambda wanted: {n: vectors[n] for n in wanted})
+        return Matcher(model, empty_directory, known_vectors=lambda _: vectors)
 
     unmixed = with_encoder(base, encoder, mix=_everywhere(constant=0, static=0, cosine=0))
     with matcher(unmixed).workspace() as workspace:

@@ -29,6 +29,15 @@ def test_a_pretrained_model_is_refused_once_its_weights_change(tmp_path):
         heavy_encoder(model)
 
 
+def test_a_cased_model_reads_capitals_as_prose(tmp_path):
+    from linkorgs_db.encoders.transfer import TransferEncoder
+
+    capitals, prose, lower = TransferEncoder(tiny_pretrained(tmp_path)).encode(
+        ["ACME WORKS", "Acme Works", "acme works"]
+    )
+    assert capitals == pytest.approx(prose, abs=1e-6) and capitals != pytest.approx(lower, abs=1e-6)
+
+
 def test_a_folder_without_a_model_is_refused(tmp_path):
     from linkorgs_db.encoders.transfer import TransferEncoder
 

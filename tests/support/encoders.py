@@ -47,7 +47,7 @@ def tiny_pretrained(folder: Path, seed: int = 0) -> str:
     from sentence_transformers import SentenceTransformer
     from transformers import BertConfig, BertModel, BertTokenizer
 
-    letters = string.ascii_lowercase
+    letters = string.ascii_letters
     tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{letter}" for letter in letters)]
     torch.manual_seed(seed)
     config = BertConfig(
@@ -58,6 +58,8 @@ def tiny_pretrained(folder: Path, seed: int = 0) -> str:
         intermediate_size=16,
     )
     BertModel(config).save_pretrained(folder)
-    BertTokenizer({token: number for number, token in enumerate(tokens)}).save_pretrained(folder)
+    BertTokenizer(
+        {token: number for number, token in enumerate(tokens)}, do_lower_case=False
+    ).save_pretrained(folder)
     SentenceTransformer(str(folder)).save(str(folder), create_model_card=False)
     return str(folder)
