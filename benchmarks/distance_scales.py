@@ -10,8 +10,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 import numpy as np
-from accuracy import read_task, task_folders
 
+from linkorgs_db.evaluation.folders import read_task, task_folders
 from linkorgs_db.evaluation.tasks import TableTask
 from linkorgs_db.options import CHOICES, JoinOptions
 from linkorgs_db.tables.linker import Linker

@@ -19,11 +19,11 @@ from pathlib import Path
 from statistics import mean
 
 import pyarrow as pa
-from accuracy import read_task, task_folders
 
 from linkorgs_db.directory import bundled
 from linkorgs_db.embedded.matcher import Matcher
 from linkorgs_db.engines import open_database
+from linkorgs_db.evaluation.folders import read_task, task_folders
 from linkorgs_db.evaluation.labels import Pair
 from linkorgs_db.evaluation.tasks import TableTask, Task
 from linkorgs_db.model.files import Model
