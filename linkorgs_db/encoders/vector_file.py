@@ -1,6 +1,7 @@
 """Reads a file of names and their vectors."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +28,7 @@ def read_vectors(path: Path | str, options: ReadOptions) -> GivenVectors:
         vectors: dict[str, Vectors] = {}
         for row, (name, cell) in enumerate(zip(names.to_pylist(), _cells(table, name_column), strict=True)):
             if name and name.strip():
-                _add(vectors, name.strip(), cell, lambda row=row: file.place(row))
+                _add(vectors, name.strip(), cell, partial(file.place, row))
     if not vectors:
         raise LinkOrgsError(f"{path} holds no vectors")
     return GivenVectors(list(vectors), np.stack(list(vectors.values())))

@@ -43,7 +43,8 @@ def distilled_translations(corpus: Path, cache: Path) -> pa.Table:
     entries, organizations = english_entries(corpus)
     teacher = memoize(_teacher)
     vectors = [_embedded(texts, teacher, cache / "labse") for texts in (words, entries)]
-    return nearest_entries(words, vectors[0], entries, vectors[1], FREQUENCY_BONUS * np.log(organizations))
+    bonus = (FREQUENCY_BONUS * np.log(organizations)).astype(np.float32)
+    return nearest_entries(words, vectors[0], entries, vectors[1], bonus)
 
 
 def chinese_words() -> list[str]:
