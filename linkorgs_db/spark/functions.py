@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 from pyspark.sql import SparkSession
-from pyspark.sql.functions import arrow_udf
+from pyspark.sql.pandas.functions import ArrowUDFType, arrow_udf
 
 from linkorgs_db.spark.recipe import matcher_from, recipe_for
 
@@ -13,4 +13,4 @@ def install_functions(spark: SparkSession) -> None:
     def linkorgs_match(a: pa.Array, b: pa.Array) -> pa.Array:
         return matcher_from(recipe).probabilities(a, b)
 
-    spark.udf.register("linkorgs_match", arrow_udf(linkorgs_match, "double"))
+    spark.udf.register("linkorgs_match", arrow_udf(linkorgs_match, "double", ArrowUDFType.SCALAR))
