@@ -147,6 +147,8 @@ document.addEventListener("keydown", (event) => {
 byId("save").addEventListener("click", save);
 window.addEventListener("storage", load);
 
+// After a reload, the card that the keys decide must be the one in view.
+history.scrollRestoration = "manual";
 cards.forEach(addCard);
 load();
 const firstOpen = Math.max(cards.findIndex((card) => !isDecided(card)), 0);
