@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 from pyspark.sql import SparkSession
-from pyspark.sql.pandas.functions import ArrowUDFType, arrow_udf
+from pyspark.sql.pandas.functions import arrow_udf
 
 from linkorgs_db.spark.recipe import matcher_from, recipe_for
 
@@ -13,4 +13,6 @@ def install_functions(spark: SparkSession) -> None:
     def linkorgs_match(a: pa.Array, b: pa.Array) -> pa.Array:
         return matcher_from(recipe).probabilities(a, b)
 
-    spark.udf.register("linkorgs_match", arrow_udf(linkorgs_match, "double", ArrowUDFType.SCALAR))
+    # PySpark's stubs demand a third argument, which PySpark itself warns against.
+    function = arrow_udf(linkorgs_match, "double")  # type: ignore[call-overload]
+    spark.udf.register("linkorgs_match", function)
