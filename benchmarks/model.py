@@ -34,13 +34,13 @@ SIGNAL_GROUPS = {
     "legal form": ["*legal_form"],
 }
 
-# Each left name's best link: its confidence, and whether it is true.
+# Each link's confidence, and whether it is true.
 Judged = tuple[np.ndarray, np.ndarray]
 
 
-def judge(matcher: Matcher, task: JoinTask) -> Judged:
+def judge(matcher: Matcher, task: JoinTask, keep: str = "best") -> Judged:
     sides = (pa.table({"name": names}) for names in (task.left, task.right))
-    links = matcher.join(*sides, JoinOptions(min_confidence=0))
+    links = matcher.join(*sides, JoinOptions(keep, min_confidence=0))
     pairs = zip(links["left_name"].to_pylist(), links["right_name"].to_pylist(), strict=True)
     return links["confidence"].to_numpy(), np.array([pair in task.truth for pair in pairs])
 
@@ -82,6 +82,9 @@ def report_tasks(trainer: MixTrainer, tasks: list[JoinTask], keep: Path | None) 
             f"{counts(judge(matcher, halved), halved, cut).precision:24.3f}",
             flush=True,
         )
+        if task.is_many_to_one:
+            many = counts(judge(matcher, task.swapped(), "all"), task, cut)
+            print(f"  sides swapped, keep = all: precision {many.precision:.3f}, F1 {many.f_score(1):.3f}")
         everything.append(judged)
         scores.append((found.f_score(1), found.f_score(2)))
     confidence, true = map(np.concatenate, zip(*everything, strict=True))

@@ -12,7 +12,7 @@ from linkorgs_db.training.translations import cores_of, translated_names, word_t
 from linkorgs_db.training.words import word_table
 
 GRAMS = 200_000
-EPOCHS = 7
+EPOCHS = 10
 # The mix learns from the legal names after these, which the encoder must not have seen.
 LEGAL_NAMES_SEEN = 150_000
 

@@ -42,7 +42,7 @@ class MixTrainer:
         self._swapped = [
             (self._observer.observe(task.swapped(), keep="all"), weight)
             for task, weight in weighted
-            if isinstance(task, JoinTask) and len({b for _, b in task.truth}) < 0.8 * len(task.truth)
+            if isinstance(task, JoinTask) and task.is_many_to_one
         ]
 
     def fit(self, *, without_tasks: Collection[str] = (), without_signals: Collection[str] = ()) -> Model:
@@ -65,10 +65,12 @@ class MixTrainer:
             for signal, bonus in _PREFERENCES.items()
         ]
         joins = [(observed, weight) for observed, weight in used if observed.scores is not None]
+        # Without ordinary joins beside the swapped ones, every sibling would pass for a further match.
+        usual = [(observed, 0.4 * weight) for observed, weight in joins]
         with self._observer.matcher.workspace() as workspace:
             confidence = {
                 "best": fit_confidence(workspace, Network(stored), joins, best_only=True),
-                "any": fit_confidence(workspace, Network(stored), swapped or joins, best_only=False),
+                "any": fit_confidence(workspace, Network(stored), swapped + usual, best_only=False),
             }
         return self._model.replace(
             settings={

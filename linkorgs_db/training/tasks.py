@@ -15,6 +15,10 @@ class JoinTask:
     right: list[str]
     truth: set[tuple[str, str]]
 
+    @property
+    def is_many_to_one(self) -> bool:
+        return len({right for _, right in self.truth}) < 0.8 * len(self.truth)
+
     def swapped(self) -> "JoinTask":
         """Where many left names share a partner, this is a task with several right answers a name."""
         return JoinTask(self.name, self.right, self.left, {(b, a) for a, b in self.truth})
