@@ -15,7 +15,7 @@ from linkorgs_db.evaluation.folders import read_task, task_folders
 from linkorgs_db.evaluation.tasks import TableTask
 from linkorgs_db.options import CHOICES, JoinOptions
 from linkorgs_db.tables.linker import Linker
-from linkorgs_db.training.confidence import logistic_regression
+from linkorgs_db.training.mixing.confidence import logistic_regression
 
 COUNTED_CUT_OFFS = np.arange(25)
 FRACTIONAL_CUT_OFFS = np.arange(0, 1.2, 0.05).round(2)

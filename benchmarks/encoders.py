@@ -19,11 +19,11 @@ from linkorgs_db.directory import bundled
 from linkorgs_db.embedded.matcher import Matcher
 from linkorgs_db.encoders.base import Encoder
 from linkorgs_db.model.files import Model
-from linkorgs_db.training.heavy_mix import calibrate
-from linkorgs_db.training.labelled import Labelled, corpus_aliases
-from linkorgs_db.training.recipes import Recipes
+from linkorgs_db.training.adapting.heavy_mix import calibrate
+from linkorgs_db.training.adapting.labelled import Labelled, corpus_aliases
+from linkorgs_db.training.adapting.recipes import Recipes
+from linkorgs_db.training.adapting.trials import join_counts
 from linkorgs_db.training.tasks import JoinTask, read_tasks
-from linkorgs_db.training.trials import join_counts
 
 
 def best_cosine_f1(vectors: dict[str, np.ndarray], task: JoinTask) -> float:
@@ -66,7 +66,7 @@ def main() -> None:
 
         encoder = TransferEncoder(args.pretrained)
     elif args.corpus:
-        from linkorgs_db.training.transformer import Plan, train_transformer
+        from linkorgs_db.training.papers.transformer import Plan, train_transformer
 
         encoder = train_transformer(corpus_aliases(args.corpus), Plan(), args.checkpoint)
     else:

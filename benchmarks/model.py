@@ -19,7 +19,7 @@ from linkorgs_db.files.reading import read_table
 from linkorgs_db.model.files import Model
 from linkorgs_db.options import JoinOptions
 from linkorgs_db.training.corpus import Corpus
-from linkorgs_db.training.mix import MixTrainer
+from linkorgs_db.training.mixing.mix import MixTrainer
 from linkorgs_db.training.tasks import JoinTask, read_tasks
 
 SIGNAL_GROUPS = {

@@ -15,12 +15,12 @@ from itertools import pairwise
 from pathlib import Path
 
 import pyarrow as pa
-from accuracy import read_task, task_folders
 from postgres import create, linkorgs, new_database
 
 from linkorgs_db.directory import bundled
 from linkorgs_db.engines import open_database
 from linkorgs_db.engines.database import Database
+from linkorgs_db.evaluation.folders import read_task, task_folders
 from linkorgs_db.evaluation.labels import Pair, pairs_of
 from linkorgs_db.evaluation.tasks import PairTask, Task
 from linkorgs_db.files.reading import read_table

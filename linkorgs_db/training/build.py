@@ -7,10 +7,10 @@ import pooch
 from linkorgs_db.model.files import Model
 from linkorgs_db.progress import report
 from linkorgs_db.training.corpus import Corpus
-from linkorgs_db.training.distill import distilled_translations
-from linkorgs_db.training.encoder import EPOCHS, train_encoder
-from linkorgs_db.training.mix import MixTrainer
+from linkorgs_db.training.mixing.mix import MixTrainer
+from linkorgs_db.training.static.encoder import EPOCHS, train_encoder
 from linkorgs_db.training.tasks import read_tasks
+from linkorgs_db.training.vocabulary.distill import distilled_translations
 
 # Below this lead over the next English word, most of the teacher's translations are only related words.
 _TRUSTED_MARGIN = 0.055

@@ -6,7 +6,7 @@ from pathlib import Path
 from linkorgs_db.directory.rebuild import rebuild as rebuild_directory
 from linkorgs_db.model.files import BUNDLED_FOLDER
 from linkorgs_db.training.build import build_model, cache_folder
-from linkorgs_db.training.rules import model_with_rules
+from linkorgs_db.training.vocabulary.rules import model_with_rules
 
 
 def main() -> None:

@@ -12,8 +12,8 @@ from linkorgs_db.engines import matcher_for, open_database
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.model import store
 from linkorgs_db.options import JoinOptions
-from linkorgs_db.training.heavy_mix import assume_mix, calibrate
-from linkorgs_db.training.trials import alias_join, empty_directory
+from linkorgs_db.training.adapting.heavy_mix import assume_mix, calibrate
+from linkorgs_db.training.adapting.trials import alias_join, empty_directory
 
 PAIRS = unlike_names(150)
 CALIBRATING, UNSEEN = PAIRS[:120], PAIRS[120:]

@@ -16,9 +16,9 @@ from linkorgs_db.engines import open_database
 from linkorgs_db.files.options import ReadOptions
 from linkorgs_db.model import store
 from linkorgs_db.model.files import Model
-from linkorgs_db.training.labelled import Labelled, corpus_aliases
-from linkorgs_db.training.trials import empty_directory
-from linkorgs_db.training.tuning import adapt_mix
+from linkorgs_db.training.adapting.labelled import Labelled, corpus_aliases
+from linkorgs_db.training.adapting.trials import empty_directory
+from linkorgs_db.training.adapting.tuning import adapt_mix
 
 only_duckdb = pytest.mark.parametrize("engine", ["duckdb"])
 

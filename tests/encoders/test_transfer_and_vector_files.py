@@ -14,7 +14,7 @@ from linkorgs_db.encoders.vector_file import read_vectors
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.files.options import ReadOptions
 from linkorgs_db.model.files import Model
-from linkorgs_db.training.distill import nearest_entries
+from linkorgs_db.training.vocabulary.distill import nearest_entries
 
 
 def test_a_pretrained_model_is_refused_once_its_weights_change(tmp_path):

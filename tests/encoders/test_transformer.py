@@ -14,10 +14,10 @@ from linkorgs_db.encoders.network import Shape
 from linkorgs_db.encoders.stored import heavy_encoder, with_encoder
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.model.files import Model
-from linkorgs_db.training import transformer
-from linkorgs_db.training.adversarial import balanced_batch, kl_divergence
-from linkorgs_db.training.alias_pairs import AliasPairs, split_by_organization
-from linkorgs_db.training.transformer import Plan, train_transformer, validate
+from linkorgs_db.training.papers import transformer
+from linkorgs_db.training.papers.adversarial import balanced_batch, kl_divergence
+from linkorgs_db.training.papers.alias_pairs import AliasPairs, split_by_organization
+from linkorgs_db.training.papers.transformer import Plan, train_transformer, validate
 
 PLAN = Plan(
     steps=6,

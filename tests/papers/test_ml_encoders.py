@@ -6,8 +6,8 @@ from support.models import small_model
 
 from linkorgs_db.embedded.matcher import Matcher
 from linkorgs_db.options import JoinOptions
-from linkorgs_db.training.heavy_mix import assume_mix
-from linkorgs_db.training.trials import empty_directory
+from linkorgs_db.training.adapting.heavy_mix import assume_mix
+from linkorgs_db.training.adapting.trials import empty_directory
 
 
 def test_a_heavy_encoder_links_names_with_nothing_in_common():

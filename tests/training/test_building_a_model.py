@@ -8,8 +8,9 @@ from linkorgs_db.directory import bundled
 from linkorgs_db.embedded.matcher import Matcher
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.model.files import Model
-from linkorgs_db.training import build, network
-from linkorgs_db.training.rules import model_with_rules
+from linkorgs_db.training import build
+from linkorgs_db.training.mixing import network
+from linkorgs_db.training.vocabulary.rules import model_with_rules
 
 TRADES = {"Bakery": "Panificio", "Shipping": "Navigazione", "Timber": "Legname", "Printing": "Tipografia"}
 

@@ -13,8 +13,8 @@ from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.progress import report
 
 if TYPE_CHECKING:
-    from linkorgs_db.training.recipes import Recipes
-    from linkorgs_db.training.trials import Trained
+    from linkorgs_db.training.adapting.recipes import Recipes
+    from linkorgs_db.training.adapting.trials import Trained
 
 PRETRAINED = "sentence-transformers/LaBSE"
 ENCODERS = ("ngram", "transformer", "transfer", "vectors")
@@ -80,8 +80,8 @@ def _recipes(args: Namespace) -> Recipes:
     from linkorgs_db.model import store
     from linkorgs_db.model.files import Model
     from linkorgs_db.schema.state import require_state
-    from linkorgs_db.training.labelled import Labelled
-    from linkorgs_db.training.recipes import Recipes
+    from linkorgs_db.training.adapting.labelled import Labelled
+    from linkorgs_db.training.adapting.recipes import Recipes
 
     if args.db:
         # Opened for writing, so that a refusal comes now, and closed again so that others can use it.

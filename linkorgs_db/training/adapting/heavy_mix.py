@@ -13,9 +13,9 @@ from linkorgs_db.encoders.stored import with_encoder
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.model.files import Model
 from linkorgs_db.options import JoinOptions
-from linkorgs_db.training.confidence import logistic_regression
+from linkorgs_db.training.adapting.trials import Trained, alias_join, empty_directory, join_counts, sides
+from linkorgs_db.training.mixing.confidence import logistic_regression
 from linkorgs_db.training.tasks import JoinTask
-from linkorgs_db.training.trials import Trained, alias_join, empty_directory, join_counts, sides
 
 Floats = NDArray[np.float64]
 Mix = dict[str, dict[str, dict[str, float]]]

@@ -13,7 +13,7 @@ from torch.nn import functional
 from linkorgs_db.embedded.workspace import Workspace
 from linkorgs_db.model.files import Model
 from linkorgs_db.progress import progress
-from linkorgs_db.training.rules import no_directory
+from linkorgs_db.training.vocabulary.rules import no_directory
 
 DIMENSIONS = 128
 _BATCH = 1024

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from linkorgs_db.embedded.workspace import Workspace
 from linkorgs_db.model.files import Model
-from linkorgs_db.training.folds import fold_table
+from linkorgs_db.training.vocabulary.folds import fold_table
 
 _FOLDER = Path(__file__).parent / "lexicon"
 _LEGAL_MARKS = {"anywhere": "~", "end": "^", "edge": "%"}

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from linkorgs_db.training.observations import Numbers, Observed
+from linkorgs_db.training.mixing.observations import Numbers, Observed
 
 # Several small networks, averaged, vary less from one kind of table to the next than one large network.
 MEMBERS, UNITS = 4, 11

@@ -4,12 +4,12 @@ import random
 
 from linkorgs_db.embedded.workspace import Workspace
 from linkorgs_db.model.files import Model
-from linkorgs_db.training import ngram
 from linkorgs_db.training.corpus import Corpus, alias_pairs
-from linkorgs_db.training.respelling import respell, shorten_or_extend
-from linkorgs_db.training.rules import model_with_rules, no_directory, vocabulary
-from linkorgs_db.training.translations import cores_of, translated_names, word_translations
-from linkorgs_db.training.words import word_table
+from linkorgs_db.training.static import ngram
+from linkorgs_db.training.static.respelling import respell, shorten_or_extend
+from linkorgs_db.training.vocabulary.rules import model_with_rules, no_directory, vocabulary
+from linkorgs_db.training.vocabulary.translations import cores_of, translated_names, word_translations
+from linkorgs_db.training.vocabulary.words import word_table
 
 GRAMS = 200_000
 EPOCHS = 10

@@ -7,11 +7,11 @@ from linkorgs_db.encoders.given import GivenVectors
 from linkorgs_db.encoders.stored import needing_extra
 from linkorgs_db.model.files import Model
 from linkorgs_db.progress import report
-from linkorgs_db.training.heavy_mix import TooFewExamples, assume_mix, calibrate, calibration_task
+from linkorgs_db.training.adapting.heavy_mix import TooFewExamples, assume_mix, calibrate, calibration_task
+from linkorgs_db.training.adapting.labelled import Groups, Labelled, corpus_aliases
+from linkorgs_db.training.adapting.trials import Trained
 from linkorgs_db.training.held_out import is_held_out
-from linkorgs_db.training.labelled import Groups, Labelled, corpus_aliases
 from linkorgs_db.training.tasks import JoinTask
-from linkorgs_db.training.trials import Trained
 
 
 @dataclass(frozen=True)
@@ -22,20 +22,20 @@ class Recipes:
 
     def ngram(self, epochs: int | None) -> Trained:
         with needing_extra("train"):
-            from linkorgs_db.training.tuning import EPOCHS, tune
+            from linkorgs_db.training.adapting.tuning import EPOCHS, tune
         return tune(self.base, self.labelled, epochs=epochs or EPOCHS, seed=self.seed)
 
     def new_ngram(self, corpus: Path, tasks: Path | None, epochs: int | None) -> Trained:
         with needing_extra("rebuild"):
             from linkorgs_db.training.build import build_model, cache_folder
-            from linkorgs_db.training.encoder import EPOCHS
+            from linkorgs_db.training.static.encoder import EPOCHS
 
             model = build_model(corpus, tasks, cache_folder(), epochs=epochs or EPOCHS, seed=self.seed)
         return Trained(model, {})
 
     def transformer(self, steps: int | None, checkpoint: Path | None, corpus: Path | None) -> Trained:
         with needing_extra("train"):
-            from linkorgs_db.training.transformer import Plan, train_transformer
+            from linkorgs_db.training.papers.transformer import Plan, train_transformer
         task = self.held_out_task()
         aliases = corpus_aliases(corpus) if corpus else self.labelled.aliases
         encoder = train_transformer(aliases, Plan(steps=steps or Plan.steps, seed=self.seed), checkpoint)

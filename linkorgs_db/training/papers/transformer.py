@@ -12,9 +12,9 @@ from linkorgs_db.encoders.network import NameNetwork, Shape
 from linkorgs_db.encoders.transformer import TransformerEncoder, default_device
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.progress import progress, report
-from linkorgs_db.training.adversarial import batch_loss
-from linkorgs_db.training.alias_pairs import AliasPairs, split_by_organization
-from linkorgs_db.training.checkpoint import Checkpoint
+from linkorgs_db.training.papers.adversarial import batch_loss
+from linkorgs_db.training.papers.alias_pairs import AliasPairs, split_by_organization
+from linkorgs_db.training.papers.checkpoint import Checkpoint
 
 VALIDATION_ORGANIZATIONS = 2000
 WARM_UP_SHARE = 0.03

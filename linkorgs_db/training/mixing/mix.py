@@ -7,13 +7,13 @@ from functools import partial
 import numpy as np
 
 from linkorgs_db.model.files import Model
-from linkorgs_db.training import examples
-from linkorgs_db.training.confidence import fit_confidence
 from linkorgs_db.training.corpus import Corpus
-from linkorgs_db.training.network import fit_network, unit
-from linkorgs_db.training.observations import Observed, Observer
+from linkorgs_db.training.mixing import examples
+from linkorgs_db.training.mixing.confidence import fit_confidence
+from linkorgs_db.training.mixing.network import fit_network, unit
+from linkorgs_db.training.mixing.observations import Observed, Observer
 from linkorgs_db.training.tasks import JoinTask, PairTask
-from linkorgs_db.training.translations import cores_of
+from linkorgs_db.training.vocabulary.translations import cores_of
 from linkorgs_db.udfs.networks import Network
 
 # F1 is highest when the cut is about half of it, if confidence is honest.

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import pyarrow as pa
 
 from linkorgs_db.embedded.workspace import Workspace
-from linkorgs_db.training.rules import vocabulary
+from linkorgs_db.training.vocabulary.rules import vocabulary
 
 Cores = Callable[[list[str]], dict[str, str]]
 

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from linkorgs_db.embedded.workspace import Workspace
-from linkorgs_db.training.observations import Observed
+from linkorgs_db.training.mixing.observations import Observed
 from linkorgs_db.training.tasks import JoinTask
 from linkorgs_db.udfs.networks import Network
 

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 
 from linkorgs_db.encoders.distance_to_probability import normalized_distance
 from linkorgs_db.encoders.network import NameNetwork
-from linkorgs_db.training.alias_pairs import AliasPairs
+from linkorgs_db.training.papers.alias_pairs import AliasPairs
 
 
 def kl_divergence(target: Tensor, log_odds: Tensor) -> Tensor:

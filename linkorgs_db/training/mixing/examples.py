@@ -9,11 +9,11 @@ import pyarrow as pa
 
 from linkorgs_db.directory import bundled
 from linkorgs_db.training.corpus import Corpus
-from linkorgs_db.training.encoder import LEGAL_NAMES_SEEN
-from linkorgs_db.training.respelling import in_address_line, respell, reword
-from linkorgs_db.training.rules import vocabulary
+from linkorgs_db.training.static.encoder import LEGAL_NAMES_SEEN
+from linkorgs_db.training.static.respelling import in_address_line, respell, reword
 from linkorgs_db.training.tasks import JoinTask, PairTask
-from linkorgs_db.training.translations import Cores
+from linkorgs_db.training.vocabulary.rules import vocabulary
+from linkorgs_db.training.vocabulary.translations import Cores
 
 Pair = tuple[str, str]
 

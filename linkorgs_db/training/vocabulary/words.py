@@ -7,8 +7,8 @@ import pyarrow as pa
 
 from linkorgs_db.embedded.workspace import Workspace
 from linkorgs_db.training.corpus import Corpus
-from linkorgs_db.training.rules import vocabulary
-from linkorgs_db.training.translations import cores_of
+from linkorgs_db.training.vocabulary.rules import vocabulary
+from linkorgs_db.training.vocabulary.translations import cores_of
 
 _WORDS_KEPT = 110_000
 # As in sql/matching/profile.sql and alignment.sql.

@@ -12,10 +12,10 @@ from linkorgs_db.embedded.matcher import Matcher
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.evaluation.metrics import Counts
 from linkorgs_db.model.files import Model
-from linkorgs_db.training import ngram
+from linkorgs_db.training.adapting.labelled import Labelled
+from linkorgs_db.training.adapting.trials import Trained, alias_join, compare, empty_directory, join_counts
 from linkorgs_db.training.corpus import alias_pairs
-from linkorgs_db.training.labelled import Labelled
-from linkorgs_db.training.trials import Trained, alias_join, compare, empty_directory, join_counts
+from linkorgs_db.training.static import ngram
 
 Pairs = list[tuple[str, str, float]]
 

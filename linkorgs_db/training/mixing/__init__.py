@@ -1,0 +1,1 @@
+"""The network over the signals, and the confidence formulas."""
