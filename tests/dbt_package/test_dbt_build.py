@@ -99,7 +99,8 @@ def test_a_later_run_refreshes_the_link_and_reports_mistakes(built, engine):
         "of_fleeting.sql": "select * from {{ linkorgs.dedupe(ref('fleeting'), 'name') }}",
         "awkward.sql": """{{ config(materialized='view') }} select 'Walmart' as "It's 100%" """,
         "of_awkward.sql": """select * from {{ linkorgs.saved_link(ref('awkward'), "It's 100%",
-            ref('companies'), 'name', name='awkward', sources=[], keep='all', min_confidence=0.5) }} as links""",
+            ref('companies'), 'name', name='awkward', sources=[], keep='all',
+            min_confidence=0.5) }} as links""",
         "failing.yml": """models:
           - name: vendor_links
             columns:

@@ -1,19 +1,15 @@
 """A killed `link refresh` leaves the old link or the new one, and a rerun completes."""
 
-import os
 import random
-import subprocess
 import time
-from contextlib import suppress
 
-from support.commands import run_process, start_process
+from support.commands import KILLS, kill_after, run_process
 from support.saved_links import FIRMS, VENDORS, add_link, insert, stored_state
 
 from linkorgs_db.engines import open_database
 from linkorgs_db.links.refresh import changed_inputs, refresh
 from linkorgs_db.links.store import read_link
 
-KILLS = int(os.environ.get("LINKORGS_TEST_KILLS", 2))
 # Each undoes the other, and changes the link.
 CHANGES = [
     "DELETE FROM firms WHERE name = 'Norland Timber'",
@@ -35,12 +31,9 @@ def test_kills_at_random_moments(database_url):
         states.append(stored_state(database, "v"))
         database.execute(CHANGES[1])
 
-    moments, old = random.Random(1), 1
+    moments, old = random.Random(0), 1
     for _ in range(KILLS):
-        with start_process("link", "refresh", "--db", database_url) as process:
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(moments.uniform(0.4, 1.05) * duration)
-            process.kill()
+        kill_after(moments.uniform(0.4, 1.05) * duration, "link", "refresh", "--db", database_url)
         with open_database(database_url) as database, database.job():
             is_stale = bool(changed_inputs(database, read_link(database, "v")))
             assert stored_state(database, "v") == states[old if is_stale else 1 - old]

@@ -2,27 +2,21 @@
 
 import os
 import random
-import subprocess
-from contextlib import suppress
 
-from support.commands import start_process
+from support.commands import KILLS, kill_after
 
 from linkorgs_db.engines import open_database
 from linkorgs_db.model.files import Model
 from linkorgs_db.schema.state import read_state
 from linkorgs_db.schema.uninstall import uninstall
 
-KILLS = int(os.environ.get("LINKORGS_TEST_KILLS", 3))
 LATEST_KILL_SECONDS = float(os.environ.get("LINKORGS_TEST_LATEST_KILL", 3))
 
 
 def test_kills_at_random_moments(empty_url, cli, request):
-    moments = random.Random(1)
+    moments = random.Random(0)
     for _ in range(KILLS):
-        with start_process("init", "--db", empty_url) as process:
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(moments.uniform(0.3, LATEST_KILL_SECONDS))
-            process.kill()
+        kill_after(moments.uniform(0.3, LATEST_KILL_SECONDS), "init", "--db", empty_url)
         with open_database(empty_url, create=True) as database, database.job():
             if read_state(database) is None:
                 assert not database.execute(database.render("schema/own_relations.sql"))

@@ -1,10 +1,14 @@
 """Ways to run the `linkorgs` command."""
 
+import os
 import subprocess
 import sys
+from contextlib import suppress
 from typing import NamedTuple
 
 LINKORGS = [sys.executable, "-m", "linkorgs_db"]
+# How often each test of a killed job kills it, on each engine.
+KILLS = int(os.environ.get("LINKORGS_TEST_KILLS", 1))
 
 
 class Result(NamedTuple):
@@ -27,3 +31,10 @@ def run_process(*arguments: object, stdin: bytes = b"") -> Result:
 def start_process(*arguments: object) -> subprocess.Popen[str]:
     pipe = subprocess.PIPE
     return subprocess.Popen([*LINKORGS, *map(str, arguments)], stdout=pipe, stderr=pipe, text=True)
+
+
+def kill_after(seconds: float, *arguments: object) -> None:
+    with start_process(*arguments) as process:
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(seconds)
+        process.kill()
