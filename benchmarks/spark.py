@@ -12,6 +12,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Thread
 
 import psutil
 import pyarrow as pa
@@ -44,13 +45,22 @@ def start_spark(args: Namespace) -> SparkSession:
     return SparkSession.builder.master(master).config(map=settings).getOrCreate()
 
 
+# Spark ends idle Python workers without waiting for them, so their time is read while they live.
+_CPU_SECONDS: dict[int, float] = {}
+
+
 def cpu_seconds() -> float:
-    """Of this process and all that it has started, whether they still run or not."""
-    total = 0.0
+    """Of this process and all that it has started."""
     for process in [psutil.Process(), *psutil.Process().children(recursive=True)]:
         with suppress(psutil.NoSuchProcess):
-            total += sum(process.cpu_times()[:4])
-    return total
+            _CPU_SECONDS[process.pid] = sum(process.cpu_times()[:2])
+    return sum(_CPU_SECONDS.copy().values())
+
+
+def watch_cpu() -> None:
+    while True:
+        cpu_seconds()
+        time.sleep(2)
 
 
 @contextmanager
@@ -92,6 +102,7 @@ def main() -> None:
     parser.add_argument("--min-confidence", type=float)
     parser.add_argument("--spark-only", action="store_true")
     args = parser.parse_args()
+    Thread(target=watch_cpu, daemon=True).start()
     with timed("Starting Spark"):
         spark = start_spark(args)
     with spark:
