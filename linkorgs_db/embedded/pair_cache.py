@@ -62,7 +62,7 @@ class PairCache:
         self._rectangle: _Rectangle | None = None
 
     def expect(self, names: pa.Array, hashes: pa.Array, sides: pa.Array) -> pa.Array:
-        """Note the names that will come as first (0) or second (1) argument. Returns `hashes`."""
+        """Note the names that will come as first (0) or second (1) argument."""
         side = sides[0].as_py()
         with self._lock:
             if self._answering:
@@ -73,7 +73,7 @@ class PairCache:
                 pa.table({"hash": hashes.take(rows), "name": names.take(rows).fill_null("")})
             )
             self._counts[side] += len(names)
-        return hashes
+        return pa.nulls(len(names), pa.bool_())
 
     def probabilities(self, a: pa.Array, b: pa.Array, a_hashes: pa.Array, b_hashes: pa.Array) -> pa.Array:
         self._answering = True

@@ -9,6 +9,7 @@ from typing import Any
 import duckdb
 import numpy as np
 import pyarrow as pa
+from duckdb.func import PythonUDFType
 
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.interrupts import stop_on_interrupt
@@ -76,7 +77,7 @@ class Workspace:
         self._primitives.append(guarded)
         types = [duckdb.sqltype(parameter) for parameter in parameters]
         self._database.create_function(
-            f"linkorgs_{name}", guarded, types, duckdb.sqltype(result), type="arrow"
+            f"linkorgs_{name}", guarded, types, duckdb.sqltype(result), type=PythonUDFType.ARROW
         )
 
     def put(self, name: str, rows: pa.Table) -> None:

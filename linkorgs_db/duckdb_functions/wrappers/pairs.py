@@ -28,14 +28,14 @@ FUNCTIONS = [
     Function(
         "expect",
         ["VARCHAR", "UBIGINT", "INTEGER"],
-        "UBIGINT",
+        "BOOLEAN",
         lambda matcher, *columns: matcher.pair_cache.expect(*columns),
     ),
     Function(
         "match",
-        ["VARCHAR", "VARCHAR", "UBIGINT", "UBIGINT"],
+        ["VARCHAR", "VARCHAR", "UBIGINT", "UBIGINT", "BOOLEAN"],
         "DOUBLE",
-        lambda matcher, *columns: matcher.pair_cache.probabilities(*columns),
+        lambda matcher, *columns: matcher.pair_cache.probabilities(*columns[:4]),
     ),
     Function("explain", ["VARCHAR", "VARCHAR"], "VARCHAR", lambda matcher, a, b: matcher.explain(a, b)),
     Function("distance", ["VARCHAR", "VARCHAR", "VARCHAR", "INTEGER"], "DOUBLE", distance),

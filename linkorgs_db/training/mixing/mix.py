@@ -30,7 +30,7 @@ class MixTrainer:
         rng = random.Random(seed)
         with self._observer.matcher.workspace() as workspace:
             edits = examples.edited_pairs(corpus, partial(cores_of, workspace), model.tables["words"], rng)
-        made = [
+        made: list[tuple[JoinTask | PairTask, float]] = [
             *((task, 0.9) for task in examples.held_out_joins(corpus, rng)),
             *((task, 0.4) for task in examples.reworded_joins(corpus, rng)),
             (edits, 0.4),

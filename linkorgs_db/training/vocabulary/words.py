@@ -1,7 +1,7 @@
 """What the model knows of single words: how rare each is, how readily aliases drop it, and its English."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 
 import pyarrow as pa
 
@@ -21,14 +21,14 @@ def word_table(
     workspace: Workspace, corpus: Corpus, pairs: list[tuple[str, str]], translations: list[tuple[str, str]]
 ) -> pa.Table:
     # Legal names are mostly funds and shells, and aliases mostly public bodies, so each has half a say.
-    shares: Counter[str] = Counter()
+    shares: defaultdict[str, float] = defaultdict(float)
     aliases = [name for group in corpus.groups for name in group]
     for names in (corpus.legal_names, aliases):
         workspace.put("named", pa.table({"name": names}))
         workspace.run("embedded/forms.sql", source="named")
         for row in workspace.run("training/word_counts.sql").to_pylist():
             # One sighting is discounted: a word seen once must look like the unseen words that it stands for.
-            shares[row["word"]] += (row["names"] - 1) / len(names) / 2  # type: ignore[assignment]
+            shares[row["word"]] += (row["names"] - 1) / len(names) / 2
     workspace.put("alias_pairs", pa.table({"a": [a for a, _ in pairs], "b": [b for _, b in pairs]}))
     droppability = {
         row["word"]: round(
