@@ -22,7 +22,7 @@ demo: $(VENV)/installed
 
 # For part of the suite: make test TESTS="tests/cli -k duckdb"
 test: $(VENV)/installed-dev $(SERVER)
-	$(BIN)/python -m pytest $(TESTS)
+	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile $(TESTS)
 
 # mypy cannot follow the folders that pyproject.toml maps into the package, so it reads the built wheel.
 lint: $(VENV)/installed-dev $(VENV)/mypy/installed wheel

@@ -55,8 +55,12 @@ WINDOW names AS (PARTITION BY left_id, block)
     ln({{ bounded }} / (1 - {{ bounded }})) AS share_log_odds
 {% endmacro %}
 
-{#- `weights` are the model's: for the best match, or for any of several. -#}
 {% macro confidence(weights) -%}
 {% set total %}{% for term, weight in weights.items() %}{{ " + " if not loop.first }}CAST({{ weight }} AS float8) * {{ term }}{% endfor %}{% endset %}
 {{ primitives.rounded(sigmoid(total), 4) }}
+{%- endmacro %}
+
+{#- Where a name may have several partners, a better one does not undo a pair that is convincing by itself. -#}
+{% macro confidence_among_several(weights) -%}
+greatest({{ confidence(weights) }}, {{ primitives.rounded(sigmoid("own_evidence - 1"), 4) }})
 {%- endmacro %}

@@ -1,5 +1,5 @@
 {#- From scores to links: which of a left name's candidates to keep. -#}
-{% from "matching/confidence.sql" import confidence, terms, with_rivals %}
+{% from "matching/confidence.sql" import confidence, confidence_among_several, terms, with_rivals %}
 
 {#- Greedy assignment. Each round takes the pairs that are the best left to both of their names. -#}
 {% macro one_to_one(links) %}
@@ -25,7 +25,7 @@ SELECT {{ columns }} FROM rounds WHERE chosen
 
 {#- Defines `links` (left_id, block, right_id, probability, confidence, reason). `share` and `min_confidence` are expressions. -#}
 {% macro links(scores, settings, keep, share, min_confidence) %}
-{% set of_best, of_any = confidence(settings.confidence.best), confidence(settings.confidence.any) %}
+{% set of_best, of_any = confidence(settings.confidence.best), confidence_among_several(settings.confidence.any) %}
 {% call primitives.step("confident" if keep == "one-to-one" else "links") %}
 SELECT * FROM (
     SELECT left_id, block, right_id, right_block, probability, evidence, reason,

@@ -16,7 +16,7 @@
     "jw": (0.2, 0.03, 2.88, -16.07),
     "winkler": (0.14, 0.02, 2.3, -16.46),
     "soundex": (0, 0, -0.72, -5),
-    "embedding": (0.85, 0.3, 4.52, -5.79),
+    "embedding": (0.85, 0.3, 4.91, -6.06),
 } %}
 {% set CUT_OFF, NETWORK_CUT_OFF, INTERCEPT, SLOPE = range(4) %}
 

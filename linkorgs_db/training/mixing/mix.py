@@ -18,8 +18,9 @@ from linkorgs_db.udfs.networks import Network
 
 # F1 is highest when the cut is about half of it, if confidence is honest.
 MIN_CONFIDENCE = 0.42
+_TIE_BREAKER = "spelling_gap"
 # Among sure matches the labels have no say, so the order is set here: the closer the spelling, the better.
-_PREFERENCES = {"same_name": 2.0, "same_core": 1.5, "spelling_gap": -0.3}
+_PREFERENCES = {"same_name": 2.0, "same_core": 1.5, _TIE_BREAKER: -0.3}
 
 
 class MixTrainer:
@@ -57,7 +58,7 @@ class MixTrainer:
             if observed.task.name not in without_tasks
         ]
         names = self._observer.signal_names
-        kept = np.array([name not in without_signals for name in names], np.float64)
+        kept = np.array([name not in {*without_signals, _TIE_BREAKER} for name in names], np.float64)
         weights = [weight / _size(observed) for observed, weight in used]
         stored = fit_network([observed for observed, _ in used], weights, kept, self._seed)
         stored["units"] += [
