@@ -75,7 +75,7 @@ class Workspace:
 
         # DuckDB keeps no reference to the callable, and crashes if it is collected.
         self._primitives.append(guarded)
-        types = [duckdb.sqltype(parameter) for parameter in parameters]
+        types: list[Any] = [duckdb.sqltype(parameter) for parameter in parameters]
         self._database.create_function(
             f"linkorgs_{name}", guarded, types, duckdb.sqltype(result), type=PythonUDFType.ARROW
         )
