@@ -1,5 +1,6 @@
 """Parses the command line, runs one command, and turns what goes wrong into one line."""
 
+import gc
 import os
 import sys
 from argparse import ArgumentParser
@@ -41,6 +42,9 @@ def build_parser() -> ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
+    if argv is None:
+        # Imports make many objects and no garbage, and collecting among them slows a short command.
+        gc.set_threshold(100_000)
     try:
         with prompt_interrupts():
             options = build_parser().parse_args(arguments or ["--help"])

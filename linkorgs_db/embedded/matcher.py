@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cached_property
 from typing import TypeAlias
 
@@ -116,6 +116,16 @@ class Matcher:
             vectors = (self._heavy or workspace.vectors).unit_vectors(rows.drop_null())
         offsets = np.concatenate([[0], np.cumsum(np.asarray(rows.is_valid()))]) * vectors.shape[1]
         return pa.ListArray.from_arrays(offsets.astype(np.int32), vectors.ravel(), mask=rows.is_null())
+
+    def warm_up(self) -> None:
+        """Load what the default algorithm reads, on another core, while the caller reads its names."""
+
+        def load() -> None:
+            # The first real call meets any fault again, and reports it.
+            with suppress(Exception), self.workspace() as workspace:
+                workspace.load_tables(["directory_keys", "words", "grams"])
+
+        threading.Thread(target=load).start()
 
     def interrupt(self) -> None:
         self._workspace.interrupt()

@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache, wraps
 from typing import Any
 
@@ -92,7 +92,7 @@ class Workspace:
 
     def execute(self, script: str, *, load: bool = True) -> pa.Table:
         if load:
-            self._load_tables(script)
+            self.load_tables(_TABLE_REFERENCE.findall(script))
         try:
             result = self.connection.sql(script)
             return pa.table({}) if result is None else result.to_arrow_table()
@@ -116,9 +116,9 @@ class Workspace:
         # All of this database is temporary, and temporary tables cannot have its row groups.
         return script.replace("CREATE OR REPLACE TEMP ", "CREATE OR REPLACE ")
 
-    def _load_tables(self, script: str) -> None:
-        """Load the model's and the directory's tables when a script first names them."""
-        for name in set(_TABLE_REFERENCE.findall(script)) - self._loaded:
+    def load_tables(self, names: Iterable[str]) -> None:
+        """Load tables of the model or the directory. A script does so when it first names them."""
+        for name in set(names) - self._loaded:
             rows = self.model.tables[name] if name in self.model.tables else self._directory_table(name)
             if name == "grams":
                 rows = rows.append_column("vector", pa.array(np.arange(len(rows), dtype=np.int32)))

@@ -82,10 +82,16 @@ def _check(args: Namespace) -> None:
 def _to_file(args: Namespace, database: Database | None) -> tuple[Side, Side, Pairing]:
     from linkorgs_db.cli.sides import load_side
     from linkorgs_db.files.writing import write_table
+    from linkorgs_db.tables.linker import Linker
+    from linkorgs_db.tables.pairing import pair_rows
     from linkorgs_db.tables.result import result_rows
 
+    linker, options = Linker(database, args.threads, args.memory_limit), join_options(args)
+    # A database's one connection is busy with the sides.
+    if database is None and options.algorithm == "combined" and args.threads != 1:
+        linker.matcher.warm_up()
     left, right = load_side(args, "left", database), load_side(args, "right", database)
-    pairing = _pair(args, database, left, right)
+    pairing = pair_rows(linker, left, right, options, args.how)
     write_table(result_rows(left.rows, right.rows, pairing), args.output)
     return left, right, pairing
 
@@ -94,6 +100,8 @@ def _into_table(args: Namespace, database: Database) -> tuple[Side, Side, Pairin
     from linkorgs_db.cli.sides import load_side, name_option, side_columns
     from linkorgs_db.tables.inputs import find_table
     from linkorgs_db.tables.into_table import IntoTable
+    from linkorgs_db.tables.linker import Linker
+    from linkorgs_db.tables.pairing import pair_rows
     from linkorgs_db.tables.sides import read_side
 
     def copy(side: str) -> Side:
@@ -108,15 +116,7 @@ def _into_table(args: Namespace, database: Database) -> tuple[Side, Side, Pairin
         tables = {side: find_table(database, getattr(args, side)) for side in ("left", "right")}
         into = IntoTable(database, args.into, list(tables.values()), args.replace)
         left, right = copy("left"), copy("right")
-        pairing = _pair(args, database, left, right)
+        linker = Linker(database, args.threads, args.memory_limit)
+        pairing = pair_rows(linker, left, right, join_options(args), args.how)
         into.store(left.rows.column_names, right.rows.column_names, pairing)
     return left, right, pairing
-
-
-def _pair(args: Namespace, database: Database | None, left: Side, right: Side) -> Pairing:
-    from linkorgs_db.tables.linker import Linker
-    from linkorgs_db.tables.pairing import pair_rows
-
-    return pair_rows(
-        Linker(database, args.threads, args.memory_limit), left, right, join_options(args), args.how
-    )
