@@ -37,10 +37,11 @@ def corpus(tmp_path):
     return tmp_path
 
 
-def test_a_new_model_learns_what_its_corpus_shows(corpus, monkeypatch):
+def test_a_new_model_learns_what_its_corpus_shows(corpus, monkeypatch, cli):
     monkeypatch.setattr(build, "trusted_translations", lambda *_: [])  # The teacher would be downloaded.
     monkeypatch.setattr(network, "STEPS", 150)
-    build.build_model(corpus, None, corpus / "cache", epochs=3).write(corpus / "model")
+    result = cli("train", "--corpus", corpus, "--epochs", 3, "-o", corpus / "model")
+    assert result.code == 0, result.err
     matcher = Matcher(Model.read(corpus / "model"), bundled.read_table)
     translated, stranger = matcher.probabilities(
         pa.array(["Zohuwi Timber"] * 2), pa.array(["Legname Zohuwi", "Cyjoxa Timber"])
