@@ -1,5 +1,7 @@
 """Spark, with executors in processes of their own, gives the rows that one machine gives."""
 
+import os
+import shutil
 import sys
 from functools import partial
 from itertools import product
@@ -29,6 +31,10 @@ SETTINGS = {
     "spark.ui.enabled": False,
     "spark.ui.showConsoleProgress": False,
 }
+
+pytestmark = pytest.mark.skipif(
+    not (shutil.which("java") or os.environ.get("JAVA_HOME")), reason="Spark needs Java"
+)
 
 
 @pytest.fixture(scope="module")
