@@ -1,4 +1,4 @@
 name: linkorgs
 version: 0.1.0
 config-version: 2
-require-dbt-version: [">=1.10.5", "<2.0.0"]
+require-dbt-version: [">=1.10.8", "<2.0.0"]
