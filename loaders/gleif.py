@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pyarrow as pa
 from pyarrow import csv
 
-from linkorgs_db.loaders.downloads import download, listed_address
+from linkorgs_db.loaders.downloads import download_listed
 from linkorgs_db.loaders.published import expecting, streams
 from linkorgs_db.loaders.request import LoadRequest
 from linkorgs_db.loaders.rows import Alias, tables
@@ -16,7 +16,8 @@ OTHER_NAMES = [f"Entity.OtherEntityNames.OtherEntityName.{number}" for number in
 TRANSLITERATIONS = [
     f"Entity.TransliteratedOtherEntityNames.TransliteratedOtherEntityName.{number}" for number in range(1, 6)
 ]
-COLUMNS = ["LEI", "Entity.LegalName", "Entity.EntityCategory", *TRANSLITERATIONS, *OTHER_NAMES]
+STATUS = "Registration.RegistrationStatus"
+COLUMNS = ["LEI", "Entity.LegalName", "Entity.EntityCategory", STATUS, *TRANSLITERATIONS, *OTHER_NAMES]
 COLUMNS += [f"{column}.type" for column in OTHER_NAMES]
 KINDS = {"PREVIOUS_LEGAL_NAME": "former", "ALTERNATIVE_LANGUAGE_LEGAL_NAME": "translation"}
 
@@ -26,7 +27,9 @@ def licence(_: LoadRequest) -> str | None:
 
 
 def read(request: LoadRequest) -> Iterator[pa.Table]:
-    path = request.path or download(listed_address(RELEASES, "data", 0, "lei2", "full_file", "csv", "url"))
+    path = request.path or download_listed(
+        "gleif.zip", RELEASES, "data", 0, "lei2", "full_file", "csv", "url"
+    )
     wanted = csv.ConvertOptions(
         include_columns=COLUMNS,
         include_missing_columns=True,
@@ -45,10 +48,10 @@ def read(request: LoadRequest) -> Iterator[pa.Table]:
 def _aliases(entity: dict[str, str]) -> Iterator[Alias]:
     if entity["LEI"] is None:
         raise KeyError("LEI")
-    # Sole proprietors are people.
-    if entity["Entity.EntityCategory"] == "SOLE_PROPRIETOR":
+    # Sole proprietors are people. An annulled or duplicate LEI was issued in error, unlike a lapsed one.
+    if entity["Entity.EntityCategory"] == "SOLE_PROPRIETOR" or entity[STATUS] in ("ANNULLED", "DUPLICATE"):
         return
-    url = f"https://search.gleif.org/#/record/{entity['LEI']}" if entity["LEI"] else ""
+    url = f"https://search.gleif.org/#/record/{entity['LEI']}"
     yield Alias(entity["Entity.LegalName"], url, "name")
     for column in OTHER_NAMES:
         if entity[column]:

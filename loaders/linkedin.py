@@ -4,7 +4,6 @@ Written from the code that reads these files; it has not met the files themselve
 """
 
 import lzma
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -20,7 +19,8 @@ from linkorgs_db.loaders.request import LoadRequest
 from linkorgs_db.progress import report
 
 LICENCE = "MIT on its data card, but CC BY-NC-ND 4.0 in its README"
-REPOSITORY = "https://huggingface.co/datasets/cjerzak/LinkOrgs_PackageSupport/resolve/c48c04f"
+# The branch that LinkOrgs itself reads. The hub takes a branch or a whole commit hash, but no short one.
+REPOSITORY = "https://huggingface.co/datasets/cjerzak/LinkOrgs_PackageSupport/resolve/main"
 FILES = {
     None: "linkedIn_rawData.Rdata",
     "markov": "directory_data_markov.zip",
@@ -36,7 +36,7 @@ def licence(_: LoadRequest) -> str | None:
 
 def read(request: LoadRequest) -> Iterator[pa.Table]:
     try:
-        import rdata
+        from linkorgs_db.loaders.r_files import read_objects
     except ImportError as error:
         raise LinkOrgsError("reading .Rdata needs an extra: pip install 'linkorgs-db[linkedin]'") from error
     report(TERMS)
@@ -45,10 +45,7 @@ def read(request: LoadRequest) -> Iterator[pa.Table]:
     unreadable = (NotImplementedError, lzma.LZMAError, AssertionError)
     with expecting("one of LinkOrgs' .Rdata files", path, *unreadable):
         for stream in streams(path, _directory_members):
-            with warnings.catch_warnings():
-                # rdata warns that it reads a data.table as a data.frame.
-                warnings.simplefilter("ignore")
-                objects = rdata.read_rda(stream, default_encoding="utf8")
+            objects = read_objects(stream)
             yield (
                 _directory(objects["directory"], path)
                 if "directory" in objects

@@ -1,6 +1,7 @@
 """OpenStreetMap's name-suggestion-index: brands, operators and networks, by Wikidata item."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -59,7 +60,14 @@ def _records(categories: dict[str, Any], details: dict[str, Any]) -> Iterator[Al
                 names = [(known.get("label"), "name"), *_names(item, str(main_tag))]
                 yield from (Alias(name, url, kind, website) for name, kind in names if name)
                 if profile := known.get("identities", {}).get("linkedin"):
-                    yield SameAs(url, f"https://www.linkedin.com/company/{profile}")
+                    yield SameAs(url, _linkedin_url(profile))
+
+
+def _linkedin_url(profile: str) -> str:
+    """Wikidata's editors sometimes enter a whole address in place of the id."""
+    if re.match(r"(https?://)?([a-z]+\.)?linkedin\.com/", profile, re.IGNORECASE):
+        return profile
+    return f"https://www.linkedin.com/company/{profile.lstrip('/')}"
 
 
 def _names(item: dict[str, Any], main_tag: str) -> Iterator[tuple[str, str]]:

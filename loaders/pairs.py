@@ -10,7 +10,7 @@ from linkorgs_db.files.columns import as_text
 from linkorgs_db.files.values import parse_labels
 from linkorgs_db.limits import refuse_first
 from linkorgs_db.loaders import linkedin
-from linkorgs_db.loaders.downloads import download
+from linkorgs_db.loaders.downloads import download_pinned
 from linkorgs_db.loaders.request import LoadRequest
 from linkorgs_db.loaders.tabular import Batch, open_input
 from linkorgs_db.progress import report
@@ -36,7 +36,7 @@ def read(request: LoadRequest) -> Iterator[pa.Table]:
     if request.downloads:
         report(linkedin.TERMS)
         for file in FILES:
-            yield from read(replace(request, path=download(f"{REPOSITORY}/{file}")))
+            yield from read(replace(request, path=download_pinned(f"{REPOSITORY}/{file}")))
         return
     with open_input(request, ROLES) as source:
         source.require(*ROLES)

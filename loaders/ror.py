@@ -6,12 +6,13 @@ from typing import Any
 import ijson
 import pyarrow as pa
 
-from linkorgs_db.loaders.downloads import download, listed_address
+from linkorgs_db.loaders.downloads import download_listed
 from linkorgs_db.loaders.published import expecting, streams
 from linkorgs_db.loaders.request import LoadRequest
 from linkorgs_db.loaders.rows import Alias, SameAs, tables, wikidata_url
 
 RELEASES = "https://zenodo.org/api/communities/ror-data/records?q=&sort=newest"
+REGISTRY = "https://ror.org/"
 
 KINDS = {"ror_display": "name", "label": "translation", "acronym": "acronym", "alias": "alias"}
 IDENTIFIER_URLS = {"wikidata": wikidata_url, "fundref": "https://doi.org/10.13039/{}".format}
@@ -22,7 +23,9 @@ def licence(_: LoadRequest) -> str | None:
 
 
 def read(request: LoadRequest) -> Iterator[pa.Table]:
-    path = request.path or download(listed_address(RELEASES, "hits", "hits", 0, "files", -1, "links", "self"))
+    path = request.path or download_listed(
+        "ror.zip", RELEASES, "hits", "hits", 0, "files", -1, "links", "self"
+    )
     with expecting("a ROR v2 data dump (its zip or JSON file)", path, ijson.JSONError):
         for stream in streams(path, _v2_member):
             organizations = ijson.items(stream, "item")
@@ -38,7 +41,7 @@ def _v2_member(members: list[str]) -> list[str]:
 def _records(organization: dict[str, Any]) -> Iterator[Alias | SameAs]:
     if organization["status"] == "withdrawn":
         return
-    url = organization["id"]
+    url = REGISTRY + str(organization["id"]).removeprefix(REGISTRY)
     for name in organization["names"]:
         kind = next((kind for label, kind in KINDS.items() if label in name["types"]), "alias")
         websites = [link["value"] for link in organization["links"] if link["type"] == "website"]

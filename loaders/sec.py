@@ -40,8 +40,10 @@ def read(request: LoadRequest) -> Iterator[pa.Table]:
             yield from tables(alias for filer in _filers(path) for alias in _aliases(filer))
 
 
-def _filer_url(cik: str) -> str:
-    return f"https://www.sec.gov/cgi-bin/browse-edgar?action=getcompany&CIK={int(cik):010d}"
+def _filer_url(cik: object) -> str:
+    # What is no CIK becomes zero, which is rejected as a malformed id.
+    number = str(cik) if re.fullmatch("[0-9]{1,10}", str(cik)) else ""
+    return f"https://www.sec.gov/cgi-bin/browse-edgar?action=getcompany&CIK={number.zfill(10)}"
 
 
 def _filer_files(names: list[str]) -> list[str]:

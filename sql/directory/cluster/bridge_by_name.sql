@@ -1,4 +1,4 @@
-{# Joins the bodies that two sources list under one unambiguous name. `bodies` is (page, body). #}
+{# Proposes to bridge the bodies that two sources list under one unambiguous name. `bodies` is (page, body). #}
 {% from "directory/kinds.sql" import identifies, kind_rank %}
 
 CREATE VIEW body_uses AS SELECT uses.*, body FROM uses JOIN bodies USING (page);
@@ -69,4 +69,12 @@ WINDOW pair AS (PARTITION BY body, other_body)
 QUALIFY bool_or(identifies AND distinctive) OVER pair
     OR bool_or(identifies) OVER pair AND count(DISTINCT core) OVER pair > 1;
 
-SELECT DISTINCT body, other_body FROM name_bridges;
+-- Between the very pages that bear the name, which shows whether a chain needs an id as well.
+CREATE TABLE named_pages AS
+WITH bearers AS (SELECT DISTINCT body, core, page FROM shared_uses)
+SELECT one.page, other.page AS target, core
+FROM name_bridges
+JOIN bearers AS one USING (body, core)
+JOIN (SELECT body AS other_body, core, page FROM bearers) AS other USING (other_body, core);
+
+INSERT INTO bridges (page, target, evidence) SELECT DISTINCT page, target, 'name' FROM named_pages;

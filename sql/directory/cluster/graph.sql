@@ -34,9 +34,17 @@ WITH websites AS (
     FROM stated_links JOIN entities USING (page)
     WHERE relation = 'website'
     GROUP BY entity
+), kept_apart AS (
+    -- Names must not join here what they, or a website, were refused to bridge.
+    SELECT unnest([own.entity, other.entity]) AS entity, unnest([other.entity, own.entity]) AS home
+    FROM bridges
+    JOIN entities AS own USING (page)
+    JOIN entities AS other ON other.page = target
+    WHERE refused AND NOT is_id(evidence)
 ), crossing AS (
     SELECT links.*, count(DISTINCT core) OVER (PARTITION BY least(entity, home), greatest(entity, home)) AS shared
     FROM links
+    ANTI JOIN kept_apart USING (entity, home)
     WHERE entity <> home AND identifies AND (has_majority OR holders = 2)
 )
 SELECT name, crossing.entity

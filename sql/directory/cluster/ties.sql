@@ -18,8 +18,9 @@ UNION
 SELECT record, source, cluster_id, ('bridge', core)
 FROM records
 JOIN uses USING (source, page)
-JOIN bodies USING (page)
-SEMI JOIN (SELECT unnest([body, other_body]) AS body, core FROM name_bridges) USING (body, core)
+SEMI JOIN (
+    SELECT unnest([page, target]) AS page, core FROM named_pages SEMI JOIN (FROM bridges WHERE NOT refused) USING (page, target)
+) USING (page, core)
 UNION
 SELECT record, source, cluster_id, ('node', node::ubigint)
 FROM records

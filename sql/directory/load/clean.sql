@@ -1,5 +1,6 @@
 {# Gives the incoming rows one spelling, and a `fault` where they cannot be used. #}
 {% from "directory/kinds.sql" import kind_rank %}
+{% from "directory/load/ids.sql" import malformed_id %}
 {% from "directory/url.sql" import canonical_url %}
 
 CREATE MACRO usable(text) AS
@@ -7,7 +8,7 @@ CREATE MACRO usable(text) AS
 CREATE MACRO tidy(name) AS usable(trim(regexp_replace(name, '[\s\x{a0}]+', ' ', 'g')));
 
 CREATE TABLE addresses AS
-SELECT address, {{ canonical_url("usable(address)") }} AS url
+SELECT address, {{ canonical_url("usable(address)") }} AS url, {{ malformed_id("url") }} AS malformed
 FROM (
     SELECT unnest([url, website]) FROM incoming_aliases
     UNION
@@ -20,16 +21,20 @@ SELECT tidy(given.alias) AS name, page.url, website.url AS website, coalesce(giv
     CASE
         WHEN name IS NULL THEN 'no usable name'
         WHEN page.url IS NULL THEN 'a URL that identifies nobody'
+        WHEN page.malformed THEN 'a malformed id'
         WHEN NOT (times BETWEEN 1e-9 AND 1e15) THEN 'a count of zero or out of range'
     END AS fault
 FROM incoming_aliases AS given
 LEFT JOIN addresses AS page ON page.address = given.url
-LEFT JOIN addresses AS website ON website.address = given.website;
+LEFT JOIN addresses AS website ON website.address = given.website AND NOT website.malformed;
 DROP TABLE incoming_aliases;
 
 CREATE TABLE clean_links AS
 SELECT page.url, other.url AS target,
-    CASE WHEN page.url IS NULL OR other.url IS NULL THEN 'a URL that identifies nobody' END AS fault
+    CASE
+        WHEN page.url IS NULL OR other.url IS NULL THEN 'a URL that identifies nobody'
+        WHEN page.malformed OR other.malformed THEN 'a malformed id'
+    END AS fault
 FROM incoming_links AS given
 LEFT JOIN addresses AS page ON page.address = given.url
 LEFT JOIN addresses AS other ON other.address = given.same_as;
