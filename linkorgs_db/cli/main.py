@@ -1,6 +1,7 @@
 """Parses the command line, runs one command, and turns what goes wrong into one line."""
 
 import gc
+import io
 import os
 import sys
 from argparse import ArgumentParser
@@ -13,7 +14,7 @@ from linkorgs_db.cli.passwords import hide_passwords
 from linkorgs_db.cli.startup import COMMANDS_WITHOUT_PANDAS, hide_pandas_from_arrow
 from linkorgs_db.discovery import modules_in
 from linkorgs_db.errors import LinkOrgsError
-from linkorgs_db.interrupts import INTERRUPTED, prompt_interrupts
+from linkorgs_db.interrupts import Stopped, prompt_interrupts
 from linkorgs_db.progress import report
 
 FAILED = 1
@@ -45,6 +46,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:
         # Imports make many objects and no garbage, and collecting among them slows a short command.
         gc.set_threshold(100_000)
+        # After a failed write, a library's half-written file fails again as it is collected.
+        sys.unraisablehook = lambda _: None
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A terminal's code page may lack a name's letters.
     try:
         with prompt_interrupts():
             options = build_parser().parse_args(arguments or ["--help"])
@@ -56,16 +61,24 @@ def main(argv: Sequence[str] | None = None) -> int:
                 pyarrow.set_cpu_count(options.threads)
             options.run(options)
             sys.stdout.flush()
-    except KeyboardInterrupt:
+    except Stopped as stopped:
         report("linkorgs: interrupted")
-        return INTERRUPTED
+        return stopped.exit_status
     except BrokenPipeError:
-        # The reader has what it wanted. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _settle_output()  # The reader has what it wanted.
     except (LinkOrgsError, OSError, MemoryError) as error:
         report(f"linkorgs: {' '.join(hide_passwords(_describe(error), arguments).splitlines())}")
+        _settle_output()
         return MISUSED if isinstance(error, UsageError) else FAILED
     return 0
+
+
+def _settle_output() -> None:
+    """Drop what standard output will not take, or Python would fail on it again at exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _describe(error: Exception) -> str:

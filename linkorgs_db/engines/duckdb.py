@@ -24,9 +24,13 @@ IN_MEMORY = (None, "", ":memory:")
 _JOB_LOCK = threading.RLock()
 
 _ADVICE = {
-    "Could not set lock": "the DuckDB file is in use by another process; close that or wait for it to finish",
+    # The second sign of each pair is Windows' wording.
+    **dict.fromkeys(
+        ("Could not set lock", "being used by another process"),
+        "the DuckDB file is in use by another process; close that or wait for it to finish",
+    ),
     "read-only mode": "the database is open for reading only",
-    "No space left on device": "the disk is full",
+    **dict.fromkeys(("No space left on device", "not enough space on the disk"), "the disk is full"),
 }
 
 

@@ -14,10 +14,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.files.columns import drop_padding
 from linkorgs_db.files.formulas import unguard
 from linkorgs_db.files.headers import report_doubts, unique_headers
+from linkorgs_db.files.kinds import wrong_kind
 from linkorgs_db.files.layout import find_layout
 from linkorgs_db.files.options import ReadOptions
 from linkorgs_db.files.records import fit_record, read_records
@@ -148,4 +148,4 @@ def _check_sample(label: str, sample: str) -> None:
         lines = io.StringIO(sample[:_SAMPLE_CHARACTERS], newline="").readlines()
         raise long_row_error(f"{label}, line {len(lines)}")
     if re.search(r"[\x00-\x08]", sample[:200].splitlines()[0] if sample else ""):
-        raise LinkOrgsError(f"{label} is not CSV, Excel, Parquet or JSON Lines, or needs --encoding")
+        raise wrong_kind(label, "not text, or needs --encoding")

@@ -1,6 +1,7 @@
 """An Excel workbook in which text is never a formula and numbers are numbers."""
 
 import datetime
+import io
 import math
 from collections.abc import Callable
 from functools import cache
@@ -10,10 +11,11 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 import xlsxwriter
-from xlsxwriter.exceptions import XlsxFileError
+from xlsxwriter.exceptions import FileCreateError, XlsxFileError
 
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.files.columns import as_text
+from linkorgs_db.interrupts import scratch_folder
 from linkorgs_db.limits import MAX_COLUMNS, refuse_first
 from linkorgs_db.progress import progress
 
@@ -29,17 +31,24 @@ _CHUNK_ROWS = 10_000
 
 def write_excel(rows: pa.RecordBatchReader, path: Path) -> None:
     table = _read_what_fits(rows)
-    try:
-        with xlsxwriter.Workbook(path, {"constant_memory": True}) as workbook:
-            sheet = workbook.add_worksheet()
-            number_format = cache(lambda pattern: workbook.add_format({"num_format": pattern}))
-            sheet.freeze_panes(1, 0)
-            for place, name in enumerate(table.column_names):
-                sheet.write_string(0, place, name, workbook.add_format({"bold": True}))
-                sheet.set_column(place, place, _width(name, table.column(place)))
-            _write_rows(sheet, table, number_format)
-    except XlsxFileError as error:
-        raise LinkOrgsError(f"cannot write {path.name}: {error}") from error
+    zipped = io.BytesIO()  # After a failure XlsxWriter leaves its zip open, so that must be no file.
+    with scratch_folder() as folder:
+        # Not a `with` block, which would go on to pack the workbook after a failure or Ctrl-C.
+        workbook = xlsxwriter.Workbook(zipped, {"constant_memory": True, "tmpdir": folder})
+        sheet = workbook.add_worksheet()
+        number_format = cache(lambda pattern: workbook.add_format({"num_format": pattern}))
+        sheet.freeze_panes(1, 0)
+        for place, name in enumerate(table.column_names):
+            sheet.write_string(0, place, name, workbook.add_format({"bold": True}))
+            sheet.set_column(place, place, _width(name, table.column(place)))
+        _write_rows(sheet, table, number_format)
+        try:
+            workbook.close()
+        except FileCreateError as error:
+            raise error.args[0] from None  # The system's own error, such as a full disk.
+        except XlsxFileError as error:
+            raise LinkOrgsError(f"cannot write {path.name}: {error}") from error
+    path.write_bytes(zipped.getbuffer())
 
 
 def _read_what_fits(rows: pa.RecordBatchReader) -> pa.Table:

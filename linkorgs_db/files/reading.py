@@ -7,14 +7,14 @@ from pathlib import Path
 import pyarrow as pa
 
 from linkorgs_db.errors import LinkOrgsError
-from linkorgs_db.files import json_lines
+from linkorgs_db.files import json_lines, kinds
 from linkorgs_db.files.delimited import DelimitedFile
+from linkorgs_db.files.encodings import detect_encoding
 from linkorgs_db.files.options import ReadOptions
-from linkorgs_db.files.source import Source, open_source, read_errors
+from linkorgs_db.files.source import STANDARD_STREAM, Source, open_source, read_errors
 from linkorgs_db.files.table_file import TableFile
+from linkorgs_db.files.zipped import unzipped
 
-_PARQUET_SIGNATURE = b"PAR1\x15"
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DEFAULTS = ReadOptions()
 
 
@@ -22,8 +22,13 @@ _DEFAULTS = ReadOptions()
 def open_table(
     path: str | Path, options: ReadOptions = _DEFAULTS, expected: Collection[str] = ()
 ) -> Iterator[TableFile]:
-    """Open a file, or standard input for "-". `expected` column names help to find the header."""
-    with open_source(path) as source:
+    """Open a file, a folder, or standard input for "-". `expected` column names help to find the header."""
+    if str(path) not in (STANDARD_STREAM, "") and Path(path).is_dir():
+        from linkorgs_db.files.parquet_folder import ParquetFolder
+
+        yield ParquetFolder(Path(path))
+        return
+    with open_source(path) as packed, unzipped(packed) as source:
         with read_errors(source.label):
             file = _open(source, options, expected)
         yield file
@@ -37,16 +42,17 @@ def read_table(
 
 
 def _open(source: Source, options: ReadOptions, expected: Collection[str]) -> TableFile:
-    signature = source.head(len(_PARQUET_SIGNATURE))
-    if signature == _PARQUET_SIGNATURE:
+    head = source.head(kinds.HEAD_BYTES)
+    if head.startswith(kinds.PARQUET_SIGNATURE):
         from linkorgs_db.files.parquet import ParquetFile
 
         return ParquetFile(source)
-    if signature.startswith(_WORKBOOK_SIGNATURES):
+    if head.startswith((*kinds.ZIP_SIGNATURES, kinds.OLD_EXCEL_SIGNATURE)):
         from linkorgs_db.files.workbook import read_workbook
 
         return read_workbook(source, options, expected)
-    encoding = options.encoding or source.detect_encoding()
+    kinds.refuse_unreadable(source.label, head)
+    encoding = options.encoding or detect_encoding(source)
     try:
         text = source.open_text(encoding)
     except LookupError as error:
@@ -54,5 +60,5 @@ def _open(source: Source, options: ReadOptions, expected: Collection[str]) -> Ta
     with text:
         opening = json_lines.OPENING.match(text.read(1000))
     if opening or Path(source.label.lower().removesuffix(".gz")).suffix in json_lines.SUFFIXES:
-        return json_lines.read_json(source, encoding, is_array=bool(opening and opening["array"]))
+        return json_lines.read_json(source, encoding, expected, whole=bool(opening and opening["whole"]))
     return DelimitedFile(source, encoding, options, expected)

@@ -4,7 +4,6 @@ import gzip
 import io
 import shutil
 import sys
-import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,17 +14,11 @@ from typing import BinaryIO, TextIO, cast
 import pyarrow as pa
 
 from linkorgs_db.errors import LinkOrgsError
-from linkorgs_db.progress import report
+from linkorgs_db.interrupts import scratch_folder
 
 STANDARD_STREAM = "-"
 
 _GZIP_SIGNATURE = b"\x1f\x8b"
-_ENCODING_SAMPLE_BYTES = 8 << 20
-# One code page per script: a few accented names cannot tell the Latin ones apart.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "cp932", "gb18030", "cp949"),
-)
 
 
 @dataclass(frozen=True)
@@ -49,18 +42,6 @@ class Source:
     def open_text(self, encoding: str) -> TextIO:
         return io.TextIOWrapper(self.open(), encoding=encoding, newline="")
 
-    def detect_encoding(self) -> str:
-        import chardet
-
-        sample = self.head(_ENCODING_SAMPLE_BYTES)
-        found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=_ENCODING_SAMPLE_BYTES)
-        encoding = (found["encoding"] or "ascii").lower().replace("ascii", "utf-8")
-        if not encoding.startswith("utf"):
-            report(
-                f"{self.label} is not UTF-8: reading it as {encoding}. If names look wrong, pass --encoding."
-            )
-        return encoding
-
 
 @contextmanager
 def read_errors(label: str) -> Iterator[None]:
@@ -83,20 +64,20 @@ def open_source(location: str | Path) -> Iterator[Source]:
     piped = str(location) == STANDARD_STREAM
     label, path = "standard input" if piped else str(location), Path(location)
     if path.is_file() and not piped:
-        yield _source(label, path)
+        yield source_at(label, path)
         return
     # A pipe can be read only once, and a Parquet file or a workbook only from its end.
-    with tempfile.TemporaryDirectory(prefix="linkorgs-") as folder:
-        copy = Path(folder) / "input"
+    with scratch_folder() as folder:
+        copy = folder / "input"
         with read_errors(label), copy.open("wb") as target:
             if piped:
                 shutil.copyfileobj(sys.stdin.buffer, target)
             else:
                 with path.open("rb") as pipe:
                     shutil.copyfileobj(pipe, target)
-        yield _source(label, copy)
+        yield source_at(label, copy)
 
 
-def _source(label: str, path: Path) -> Source:
+def source_at(label: str, path: Path) -> Source:
     with read_errors(label), path.open("rb") as file:
         return Source(label, path, gzipped=file.read(len(_GZIP_SIGNATURE)) == _GZIP_SIGNATURE)

@@ -4,7 +4,6 @@ import gzip
 import os
 import shutil
 import sys
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +14,7 @@ from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.files.columns import as_text
 from linkorgs_db.files.csv_output import csv_chunks
 from linkorgs_db.files.source import STANDARD_STREAM
+from linkorgs_db.interrupts import scratch_folder
 
 Writer = Callable[[pa.RecordBatchReader, Path], None]
 
@@ -36,13 +36,15 @@ def check_destination(path: str | Path, inputs: Iterable[str | Path | None] = ()
             raise LinkOrgsError(f"cannot write {path}: it is a folder")
         if not target.resolve().parent.is_dir():
             raise LinkOrgsError(f"cannot write {path}: its folder does not exist")
-        if target.is_file() and any(_is_same_file(target, other) for other in inputs if other is not None):
+        if target.is_file() and any(_is_read_from(target, other) for other in inputs if other is not None):
             raise LinkOrgsError(f"{path} is also an input; choose another name for the output")
 
 
-def _is_same_file(target: Path, other: str | Path) -> bool:
+def _is_read_from(target: Path, other: str | Path) -> bool:
     try:
         piped = str(other) == STANDARD_STREAM
+        if not piped and Path(other).is_dir():
+            return target.suffix == ".parquet" and target.resolve().is_relative_to(Path(other).resolve())
         return os.path.samestat(target.stat(), os.fstat(sys.stdin.fileno()) if piped else Path(other).stat())
     except OSError:
         return False
@@ -70,8 +72,8 @@ def atomic_output(path: str | Path) -> Iterator[Path]:
             yield Path(path)
             return
         target = Path(path).resolve()
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".linkorgs-") as folder:
-            draft = Path(folder) / Path(path).name
+        with scratch_folder(target.parent) as folder:
+            draft = folder / Path(path).name
             yield draft
             with draft.open("rb+") as written:
                 os.fsync(written.fileno())

@@ -13,7 +13,10 @@ from linkorgs_db.files.table_file import LoadedTable, TableFile
 
 
 def find_table(database: Database | None, location: str) -> str | None:
-    """The quoted name of the table that `location` means, or None if it means a file."""
+    """The quoted name of the table that `location` means, or None if it means a file or a folder.
+
+    A file comes before a table of its name, and a folder after it.
+    """
     path = Path(location)
     if database is None or location == STANDARD_STREAM or (path.exists() and not path.is_dir()):
         return None
@@ -22,6 +25,8 @@ def find_table(database: Database | None, location: str) -> str | None:
     except DatabaseError:
         raise
     except LinkOrgsError as error:
+        if location and path.is_dir():
+            return None
         raise LinkOrgsError(f"there is no file {location}, and no such table in the database") from error
 
 

@@ -135,7 +135,7 @@ def test_a_header_alone_is_an_empty_table(save):
         (CLEAN, {"encoding": "klingon"}, "unknown encoding"),
         (CLEAN, {"header_line": 9}, "line 9"),
         (gzip.compress(CLEAN.encode())[:-12], {}, "cannot read"),
-        (b"\x7fELF\x02\x01\x01\x00\x00\x00" + bytes(100), {}, "is not CSV"),
+        (b"\x7fELF\x02\x01\x01\x00\x00\x00" + bytes(100), {}, "is not text.*Give CSV"),
     ],
 )
 def test_refusals_name_the_cause(save, content, options, message):
@@ -146,7 +146,7 @@ def test_refusals_name_the_cause(save, content, options, message):
 def test_a_missing_file_and_a_folder(tmp_path):
     with pytest.raises(LinkOrgsError, match="No such file"):
         read_table(tmp_path / "absent.csv")
-    with pytest.raises(LinkOrgsError, match="directory"):
+    with pytest.raises(LinkOrgsError, match="an empty folder"):
         read_table(tmp_path)
 
 

@@ -84,9 +84,10 @@ def _request(options: Namespace, database: Database) -> LoadRequest:
     if path is not None and options.path != "-" and (path.is_dir() or not path.exists()):
         try:
             database.table(options.path)
+            path, table = None, UserTable(database, options.path)
         except LinkOrgsError as error:
-            raise LinkOrgsError(f"there is no file or table named {options.path!r}") from error
-        path, table = None, UserTable(database, options.path)
+            if not (options.path and Path(options.path).is_dir()):
+                raise LinkOrgsError(f"there is no file or table named {options.path!r}") from error
     named = {role: getattr(options, f"{role}_column") for role in COLUMN_ROLES[options.loader]}
     columns = {role: column for role, column in named.items() if column is not None}
     return LoadRequest(options.loader, path, table, read_options(options), columns)
