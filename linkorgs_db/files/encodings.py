@@ -20,6 +20,7 @@ _LEGACY = (
 # These bytes are part of no character in any of those encodings.
 _BETWEEN_CELLS = re.compile(rb'[\r\n\t,;"]+')
 _LEAST_CONFIDENCE = 0.1
+_LEAD_OVER_WESTERN = 2
 # A reading with this share of the best score is a rival to it.
 _CLOSE = 0.8
 _TIED = 0.95
@@ -63,7 +64,8 @@ def _clear_winner(evidence: bytes, scores: dict[str, float]) -> str | None:
     if western in close and "\ufffd" not in western:
         tied = scores.get(_TURKISH, 0) >= _TIED * scores.get(_WESTERN, 0)
         return None if tied and evidence.decode(_TURKISH, "replace") != western else _WESTERN
-    return next(iter(scores)) if best >= _LEAST_CONFIDENCE and len(close) == 1 else None
+    needed = max(_LEAST_CONFIDENCE, _LEAD_OVER_WESTERN * scores.get(_WESTERN, 0))
+    return next(iter(scores)) if best >= needed and len(close) == 1 else None
 
 
 def _unsure(problem: str, evidence: bytes, scores: dict[str, float]) -> LinkOrgsError:

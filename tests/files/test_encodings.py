@@ -52,6 +52,7 @@ def test_other_encodings_are_read_however_far_down_they_show(read_names, encodin
         *((encoding, name) for encoding, names in OTHERS.items() for name in names),
         *(("gb18030", "华为"), ("cp932", "日立"), ("cp949", "기아"), ("cp1251", "ООО ЭТЕРНО")),
         *(("mac-roman", "Société Générale"), ("cp1252", "Compañía Ibérica SL")),
+        ("cp1252", "Bières de Chimay Labouré"),
         *(("koi8-r", "Уральские машины"), ("cp1252", "Università Ca' Foscari"), ("cp1252", "Þór Orka ehf")),
     ],
 )
