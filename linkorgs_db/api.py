@@ -11,7 +11,7 @@ from linkorgs_db.engines import connect_database
 from linkorgs_db.engines.duckdb import DuckDB
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.schema.revisions import stored_revision
-from linkorgs_db.schema.state import put_functions_on_path, require_state
+from linkorgs_db.schema.state import require_state
 
 Connection = TypeVar("Connection")
 
@@ -52,7 +52,9 @@ def install(connection: Connection) -> Connection:
 
         server = Postgres(connection)
         with server.transaction():
-            put_functions_on_path(server, require_state(server))
+            schema = require_state(server).function_schema
+            if path := server.value(server.render("schema/extended_search_path.sql"), [schema]):
+                server.execute("SELECT pg_catalog.set_config('search_path', $1, false)", [path])
     elif type(connection).__module__.startswith("pyspark.") and hasattr(connection, "udf"):
         from linkorgs_db.spark.functions import install_functions as install_on_spark
 

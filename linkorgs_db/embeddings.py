@@ -81,9 +81,9 @@ def store_profiles(database: Database, source: NameColumn, *, recompute: bool = 
     stored, remaining = 0, 1
     with progress("Profiling", None, "names") as advance:
         while remaining:
-            added, remaining = database.execute(
-                f"SELECT added, remaining FROM linkorgs.prepare_names($1, $2, {PROFILE_BATCH})", arguments
-            )[0]
+            with database.transaction():
+                query = f"SELECT added, remaining FROM linkorgs.prepare_names($1, $2, {PROFILE_BATCH})"
+                added, remaining = database.execute(query, arguments)[0]
             stored += added
             advance(added)
     return stored
@@ -96,10 +96,7 @@ def _insert(database: Database, rows: pa.Table, encoder: str, role: str | None) 
             "CREATE TEMP TABLE linkorgs_vectors AS SELECT name, vector FROM linkorgs.embeddings LIMIT 0"
         )
         database.append("linkorgs_vectors", rows)
-        database.execute(
-            "INSERT INTO linkorgs.embeddings SELECT $1, name, vector, $2 FROM linkorgs_vectors",
-            [encoder, role],
-        )
+        database.execute(database.render("embeddings/store.sql"), [encoder, role])
         database.execute("DROP TABLE linkorgs_vectors")
     return len(rows)
 

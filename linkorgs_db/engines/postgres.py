@@ -1,14 +1,19 @@
-"""The Postgres adapter."""
+"""The Postgres adapter.
+
+Behind a pooler a session passes to another client after each transaction, so nothing here outlasts one.
+"""
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
+from functools import cached_property
 from itertools import product
-from typing import Any
+from typing import Any, Self
 from uuid import uuid4
 
 import psycopg
 import pyarrow as pa
+from psycopg import sql
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
@@ -32,19 +37,36 @@ def connect_postgres(target: str, read_only: bool) -> psycopg.Connection[Any]:
         "client_encoding": "UTF8",
     }
     try:
-        connection = psycopg.connect(autocommit=True, **settings)
+        connection = psycopg.connect(autocommit=True, prepare_threshold=None, **settings)
     except psycopg.Error as error:
         reason = str(error).splitlines()[0].removeprefix("connection failed: ")
         # Not chained: the driver's error holds the connection, and with it the password.
         raise DatabaseError(f"cannot connect to Postgres: {' '.join(reason.split())}") from None
-    # So that the server abandons a killed client's statement, and frees the job lock with it.
-    with suppress(psycopg.Error):  # Servers on Windows cannot.
-        connection.execute("SET client_connection_check_interval = '500ms'")
-    # So that quote_literal's output is one literal, whatever the server's default.
-    connection.execute("SET standard_conforming_strings = on")
     if read_only:
-        connection.execute("SET default_transaction_read_only = on")
+        connection.read_only = True
+        connection.cursor_factory = _TransactionalCursor
     return connection
+
+
+class _TransactionalCursor(psycopg.Cursor[Any]):
+    """For callers of `linkorgs_db.connect`: psycopg's `read_only` holds only inside a transaction block."""
+
+    def execute(self, *arguments: Any, **options: Any) -> Self:
+        with self.connection.transaction():
+            return super().execute(*arguments, **options)
+
+    def executemany(self, *arguments: Any, **options: Any) -> None:
+        with self.connection.transaction():
+            super().executemany(*arguments, **options)
+
+    def stream(self, *arguments: Any, **options: Any) -> Iterator[Any]:
+        with self.connection.transaction():
+            yield from super().stream(*arguments, **options)
+
+    @contextmanager
+    def copy(self, *arguments: Any, **options: Any) -> Iterator[psycopg.Copy]:
+        with self.connection.transaction(), super().copy(*arguments, **options) as copy:
+            yield copy
 
 
 def _parse(target: str) -> dict[str, Any]:
@@ -83,12 +105,25 @@ class Postgres(Database):
         with self._run(query, parameters) as cursor:
             return pa.Table.from_batches([read_batch(cursor)]) if cursor.description else pa.table({})
 
+    def fetch_script(self, script: str, function_schema: str) -> pa.Table:
+        """A user's own statements, which can call the functions without naming their schema."""
+        # Postgres makes one transaction of several statements, and VACUUM and its like must come alone.
+        if "linkorgs_" in script.lower():
+            path = self.value(
+                templates.render("schema/extended_search_path.sql", "postgres"), [function_schema]
+            )
+            set_path = (
+                f"SELECT pg_catalog.set_config('search_path', {sql.quote(path)}, true);" if path else ""
+            )
+            script = f"{set_path} {self._local_settings}; {script}"
+        return self.fetch(script)
+
     def batches(self, query: str, parameters: Sequence[Any] = ()) -> Iterator[pa.RecordBatch]:
-        outlives_transaction = self.connection.info.transaction_status == TransactionStatus.IDLE
         name = f"linkorgs_{uuid4().hex}"
         with (
+            self.transaction(),
             self._plain_errors(),
-            psycopg.RawServerCursor(self.connection, name, withhold=outlives_transaction) as cursor,
+            psycopg.RawServerCursor(self.connection, name) as cursor,
         ):
             cursor.execute(query, parameters or None)
             while batch := read_batch(cursor, BATCH_ROWS):
@@ -99,9 +134,10 @@ class Postgres(Database):
         if self.connection.info.transaction_status != TransactionStatus.IDLE:
             yield
             return
+        settings = self._local_settings
         with self._plain_errors(), self.connection.transaction():
             # A job must see what the job that it waited for wrote, whatever the server's default.
-            self.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
+            self.execute(f"SET TRANSACTION ISOLATION LEVEL READ COMMITTED; {settings}")
             yield
 
     @contextmanager
@@ -130,9 +166,27 @@ class Postgres(Database):
         query = templates.render("schema/find_postgres_table.sql", "postgres")
         return next(iter(self.execute(query, [spellings, database])), None)
 
+    @cached_property
+    def _local_settings(self) -> str:
+        # So that quote_literal's output is one literal, whatever the server's default.
+        settings = "SET LOCAL standard_conforming_strings = on"
+        # So that the server abandons a killed client's statement, and frees the job lock with it.
+        watchful = f"SET LOCAL client_connection_check_interval = '500ms'; {settings}"
+        with suppress(psycopg.Error), self.connection.transaction():  # Servers on Windows cannot.
+            self.connection.execute(watchful, prepare=False)
+            settings = watchful
+        return settings
+
     @contextmanager
     def _run(self, statement: str, parameters: Sequence[Any]) -> Iterator[psycopg.Cursor[Any]]:
-        with self._plain_errors(), psycopg.RawCursor(self.connection, row_factory=tuple_row) as cursor:
+        with self._plain_errors():
+            escapes = self.connection.info.parameter_status("standard_conforming_strings") == "off"
+        needs_settings = self.connection.read_only or (escapes and "\\" in statement)
+        with (
+            self.transaction() if needs_settings else nullcontext(),
+            self._plain_errors(),
+            psycopg.RawCursor(self.connection, row_factory=tuple_row) as cursor,
+        ):
             # Unprepared, since tables come and go between statements and poolers lose prepared ones.
             cursor.execute(statement, parameters or None, prepare=False)
             yield cursor.set_result(-1)

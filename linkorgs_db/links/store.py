@@ -59,17 +59,19 @@ class Link:
             )
 
 
-def link_names(database: Database) -> list[str]:
-    """Every link that this role sees."""
+def link_owners(database: Database) -> dict[str, str | None]:
+    """Every link that this role sees, with its owner if that is another role."""
     require_state(database)
-    return [name for (name,) in database.execute("SELECT name FROM linkorgs.links ORDER BY name")]
+    return dict(database.execute(database.render("links/owners.sql")))
+
+
+def link_names(database: Database) -> list[str]:
+    return list(link_owners(database))
 
 
 def own_link_names(database: Database) -> list[str]:
     """Those that it may refresh. A refresh reads tables and overrides, and must do so as the link's owner."""
-    require_state(database)
-    query = "SELECT name FROM linkorgs.links WHERE owner = current_user ORDER BY name"
-    return [name for (name,) in database.execute(query)]
+    return [name for name, owner in link_owners(database).items() if owner is None]
 
 
 def read_link(database: Database, name: str) -> Link:
@@ -86,8 +88,7 @@ def read_link(database: Database, name: str) -> Link:
 
 def read_own_link(database: Database, name: str) -> Link:
     link = read_link(database, name)
-    if name not in own_link_names(database):
-        owner = database.value("SELECT owner FROM linkorgs.links WHERE name = $1", [name])
+    if owner := link_owners(database)[name]:
         raise LinkOrgsError(f"link {name} belongs to role {owner}; connect as that role, or SET ROLE to it")
     return link
 

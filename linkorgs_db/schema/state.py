@@ -30,8 +30,3 @@ def require_state(database: Database) -> State:
     if state is None:
         raise LinkOrgsError("this database is not set up yet; run `linkorgs init` on it first")
     return state
-
-
-def put_functions_on_path(database: Database, state: State) -> None:
-    """Let a Postgres session call the functions without naming their schema."""
-    database.execute(database.render("schema/extend_search_path.sql"), [state.function_schema])

@@ -9,6 +9,7 @@ import pyarrow as pa
 from linkorgs_db.engines import matcher_for
 from linkorgs_db.engines.database import Database
 from linkorgs_db.options import JoinOptions
+from linkorgs_db.schema.state import read_state
 
 if TYPE_CHECKING:
     from linkorgs_db.embedded.matcher import Matcher
@@ -28,7 +29,7 @@ class Linker:
         return self.matcher.join(left, right, options, self.overrides())
 
     def overrides(self) -> pa.Table | None:
-        if self.database is None or not self.database.has_table("overrides"):
+        if self.database is None or read_state(self.database) is None:
             return None
-        schema = self.database.own_schema
-        return self.database.fetch(f"SELECT left_name, right_name, block, accepted FROM {schema}.overrides")
+        in_force = f"{self.database.own_schema}.overrides_in_force"
+        return self.database.fetch(f"SELECT left_name, right_name, block, accepted FROM {in_force}")

@@ -26,7 +26,7 @@ FROM (
 ) AS n
 LEFT JOIN (
     SELECT one, {{ _digest("one", "other", "block", "accepted") }} AS digest
-    FROM {{ both_ways("linkorgs.overrides") }} AS given GROUP BY one
+    FROM {{ both_ways("linkorgs.overrides_in_force") }} AS given GROUP BY one
 ) AS o ON o.one = {{ as_typed("n.name") }}
 {% endmacro %}
 

@@ -1,8 +1,9 @@
 {#- Deletes this role's decisions on the pairs in `linkorgs_decisions`, either way round, and returns a row for each.
     `linkorgs_blocks` (block, key) says how the block of each of them compares. -#}
 {% from "matching/overrides.sql" import as_typed, both_ways %}
+{% from "schema/_roles.sql" import is_own %}
 DELETE FROM linkorgs.overrides AS old
-WHERE owner = current_user AND (
+WHERE {{ is_own("owner") }} AND (
     {{ as_typed("old.left_name") }},
     {{ as_typed("old.right_name") }},
     coalesce((SELECT key FROM linkorgs_blocks AS b WHERE b.block = old.block), '')

@@ -1,7 +1,7 @@
 {#- The model's networks. Postgres sets up a statement's expressions each time it runs, and those of
     PL/pgSQL once a transaction, so as functions they cost a pair far less. -#}
 {% for name, network in settings.networks.items() %}
-CREATE OR REPLACE FUNCTION linkorgs.{{ (name ~ "_network") | identifier }}(input {{ vector_schema }}.vector) RETURNS float8
+CREATE OR REPLACE FUNCTION linkorgs.{{ (of_model ~ name ~ "_network") | identifier }}(input {{ vector_schema }}.vector) RETURNS float8
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $body$
 BEGIN
     RETURN {{ network.bias | float }}::float8

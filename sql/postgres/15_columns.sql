@@ -1,7 +1,8 @@
 {#- Finding and reading a user's column. What touches it keeps the caller's search_path and settings, so
     that a name means what it would in the caller's own query. Arguments are only ever looked up in the catalog. -#}
 {% from "postgres/_functions.sql" import check_length, fixed_settings %}
-{% from "postgres/_stored.sql" import is_current, is_held %}
+{% from "postgres/_stored.sql" import is_current %}
+{% from "schema/_roles.sql" import is_held, is_own %}
 
 -- A name is read as SQL would read it, and failing that exactly as it is written.
 CREATE OR REPLACE FUNCTION linkorgs.find_table(source_table text) RETURNS regclass
@@ -60,8 +61,8 @@ BEGIN
     RETURN (
         SELECT c FROM linkorgs.prepared_columns AS c
         WHERE c.source_table = linkorgs.qualified_name(relation) AND c.source_column = {{ primitives.as_stored("$2") }}
-            AND {{ is_current("c") }} AND {{ is_held("c") }}
-        ORDER BY c.stored_by = quote_ident(current_user) COLLATE "default" DESC, c.prepared_at DESC NULLS LAST
+            AND {{ is_current("c") }} AND {{ is_held("c.stored_by") }}
+        ORDER BY {{ is_own("c.stored_by") }} DESC, c.prepared_at DESC NULLS LAST
         LIMIT 1
     );
 END
@@ -100,19 +101,5 @@ BEGIN
     PERFORM linkorgs.check_names(side.names);
     side.prepared := (linkorgs.find_prepared(relation, name_column)).column_id;
     RETURN side;
-END
-$body$;
-
--- The file that holds all of a table's rows, which changes when it is made anew.
--- NULL where the places of rows tell nothing.
-CREATE OR REPLACE FUNCTION linkorgs.file_node(relation regclass) RETURNS oid
-LANGUAGE plpgsql STABLE AS $body$
-BEGIN
-    RETURN (
-        SELECT pg_relation_filenode(oid) FROM pg_catalog.pg_class
-        WHERE oid = relation AND relkind IN ('r', 'm') AND NOT relhassubclass
-            -- A grant on some columns does not cover ctid, and a policy can show a row that has not moved.
-            AND has_table_privilege(oid, 'SELECT') AND NOT row_security_active(oid)
-    );
 END
 $body$;

@@ -4,9 +4,9 @@
 {% from "matching/join.sql" import described %}
 {% from "matching/normalize.sql" import forms %}
 {% from "postgres/_functions.sql" import check_length, one_name, small_settings %}
-{% from "postgres/_stored.sql" import is_held %}
+{% from "schema/_roles.sql" import is_held %}
 
-CREATE OR REPLACE FUNCTION {{ function_schema }}.linkorgs_normalize(name text) RETURNS text
+CREATE OR REPLACE FUNCTION linkorgs.{{ of_model }}linkorgs_normalize(name text) RETURNS text
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE {{ small_settings() }} AS $body$
 #variable_conflict use_column
 BEGIN
@@ -22,7 +22,7 @@ DECLARE
     stored {{ vector_schema }}.vector := (
         SELECT e.vector FROM linkorgs.embeddings AS e
         WHERE e.name = {{ primitives.as_stored("$1") }} AND e.encoder = {{ primitives.as_stored("$2") }}
-            AND (e.stored_by IS NULL OR {{ is_held("e") }})
+            AND (e.stored_by IS NULL OR {{ is_held("e.stored_by") }})
         LIMIT 1
     );
 BEGIN
@@ -34,7 +34,7 @@ BEGIN
 END
 $body$;
 
-CREATE OR REPLACE FUNCTION {{ function_schema }}.linkorgs_embed(name text) RETURNS {{ vector_schema }}.vector
+CREATE OR REPLACE FUNCTION linkorgs.{{ of_model }}linkorgs_embed(name text) RETURNS {{ vector_schema }}.vector
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE {{ small_settings() }} AS $body$
 #variable_conflict use_column
 BEGIN
@@ -55,7 +55,7 @@ BEGIN
 END
 $body$;
 
-CREATE OR REPLACE FUNCTION {{ function_schema }}.linkorgs_resolve(name text)
+CREATE OR REPLACE FUNCTION linkorgs.{{ of_model }}linkorgs_resolve(name text)
 RETURNS TABLE (cluster_id bigint, canonical_name text, url text, probability float8)
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE ROWS 2 {{ small_settings() }} AS $body$
 #variable_conflict use_column

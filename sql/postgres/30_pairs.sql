@@ -3,10 +3,10 @@
 {% from "matching/probability.sql" import probabilities %}
 {% from "matching/signals.sql" import RELATED_COSINE, signals, spelled_alike %}
 {% from "postgres/_functions.sql" import check_length, lookup_settings, one_name, small_settings %}
-{% from "postgres/_stored.sql" import PARTS, is_current, is_held, profiled %}
+{% from "postgres/_stored.sql" import PARTS, is_current, profiled %}
 
 -- Starting a statement takes longer than running it, so one statement serves both names. A NULL is skipped.
-CREATE OR REPLACE FUNCTION linkorgs.compute_profiles(a text, b text) RETURNS linkorgs.stored_profiles[]
+CREATE OR REPLACE FUNCTION linkorgs.{{ of_model }}compute_profiles(a text, b text) RETURNS linkorgs.stored_profiles[]
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ small_settings() }} AS $body$
 #variable_conflict use_column
 DECLARE
@@ -23,8 +23,9 @@ BEGIN
         SELECT ROW(
             id, NULL, NULL, NULL, NULL, name,
             {% for step, shape, _ in PARTS %}
-            {{ "ARRAY" if not loop.first }}(SELECT ROW(part.*)::{{ shape }} FROM {{ step }} AS part WHERE part.id = given.id){{ "," if not loop.last }}
+            {{ "ARRAY" if not loop.first }}(SELECT ROW(part.*)::{{ shape }} FROM {{ step }} AS part WHERE part.id = given.id),
             {% endfor %}
+            {{ settings.heavy_encoder is defined }}
         )::linkorgs.stored_profiles
         FROM given
     );
@@ -34,7 +35,7 @@ $body$;
 CREATE OR REPLACE FUNCTION linkorgs.stored_profile(wanted text) RETURNS linkorgs.stored_profiles
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ lookup_settings() }} AS $body$
 BEGIN
-    RETURN (SELECT s FROM linkorgs.stored_profiles AS s WHERE s.name = {{ primitives.bytewise("wanted") }} AND {{ is_current("s") }} AND {{ is_held("s") }} LIMIT 1);
+    RETURN (SELECT s FROM linkorgs.stored_profiles AS s WHERE s.name = {{ primitives.bytewise("wanted") }} AND {{ is_current("s") }} AND linkorgs.is_held(s.holder) LIMIT 1);
 END
 $body$;
 
@@ -46,7 +47,7 @@ END
 $body$;
 
 -- NULLs for a pair that is unrelated.
-CREATE OR REPLACE FUNCTION linkorgs.compare(
+CREATE OR REPLACE FUNCTION linkorgs.{{ of_model }}compare(
     a_name linkorgs.stored_profiles, b_name linkorgs.stored_profiles, OUT probability float8, OUT reason text
 )
 LANGUAGE plpgsql STABLE PARALLEL SAFE {{ small_settings() }} AS $body$
@@ -80,7 +81,7 @@ BEGIN
     -- one role stored, takes the two plainest statements. Any other looks again, with care.
     SELECT * INTO one FROM linkorgs.stored_profiles AS s WHERE s.name = {{ primitives.bytewise("a") }} AND {{ is_current("s") }};
     SELECT * INTO other FROM linkorgs.stored_profiles AS s WHERE s.name = {{ primitives.bytewise("b") }};
-    IF (one.stored_by = other.stored_by AND one.directory_version = other.directory_version AND {{ is_held("one") }}) IS NOT TRUE THEN
+    IF (one.holder = other.holder AND one.directory_version = other.directory_version AND linkorgs.is_held(one.holder)) IS NOT TRUE THEN
         {% for side, name in [("one", "a"), ("other", "b")] %}
         IF {{ side }}.id IS NOT NULL THEN
             {{ side }} := linkorgs.stored_profile({{ name }});
@@ -97,9 +98,8 @@ BEGIN
             other := computed[cardinality(computed)];
         END IF;
     END IF;
-    {% if settings.heavy_encoder is not defined %}
     -- Most pairs of a cross join fail the test that `signals` begins with, and need no more statements.
-    IF {{ primitives.cosine("(one.profile).vector", "(other.profile).vector") }} < {{ RELATED_COSINE }}
+    IF NOT one.is_heavy AND {{ primitives.cosine("(one.profile).vector", "(other.profile).vector") }} < {{ RELATED_COSINE }}
         AND {{ spelled_alike("(one.profile)", "(other.profile)") }} IS NOT TRUE
     THEN
         IF coalesce(cardinality(one.memberships) * cardinality(other.memberships), 0) = 0 THEN
@@ -108,12 +108,11 @@ BEGIN
             RETURN 0;
         END IF;
     END IF;
-    {% endif %}
     RETURN coalesce((linkorgs.compare(one, other)).probability, 0);
 END
 $body$;
 
-CREATE OR REPLACE FUNCTION {{ function_schema }}.linkorgs_explain(a text, b text) RETURNS json
+CREATE OR REPLACE FUNCTION linkorgs.{{ of_model }}linkorgs_explain(a text, b text) RETURNS json
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE COST 20000 {{ small_settings() }} AS $body$
 #variable_conflict use_column
 BEGIN

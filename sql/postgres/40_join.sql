@@ -17,7 +17,7 @@
 {% set link_columns = "left_name text, right_name text, block text, probability float8, confidence float8, distance float8, reason text" %}
 
 -- Whether a join of these sides gets the exact vector search.
-CREATE OR REPLACE FUNCTION linkorgs.is_searched(left_side linkorgs.side, right_side linkorgs.side) RETURNS boolean
+CREATE OR REPLACE FUNCTION linkorgs.{{ of_model }}is_searched(left_side linkorgs.side, right_side linkorgs.side) RETURNS boolean
 LANGUAGE plpgsql STABLE {{ bulk_settings() }} AS $body$
 DECLARE
     left_count integer := coalesce(cardinality(left_side.names), 0);
@@ -46,7 +46,7 @@ END
 $body$;
 
 -- The start of a statement: `WITH ...,` up to `decisions` and `scores`.
-CREATE OR REPLACE FUNCTION linkorgs.scoring_steps(
+CREATE OR REPLACE FUNCTION linkorgs.{{ of_model }}scoring_steps(
     left_side linkorgs.side, right_side linkorgs.side, keep text, sources text[], searched boolean DEFAULT NULL
 ) RETURNS text
 LANGUAGE plpgsql STABLE AS $body$
@@ -86,7 +86,7 @@ BEGIN
             {% endif %}
         ),
         {{ index_keys("left_keys", "all_right_keys", "right_blocks", blocked) }}
-        {{ decisions("linkorgs.overrides", "left_blocks", "right_blocks") }}
+        {{ decisions("linkorgs.overrides_in_force", "left_blocks", "right_blocks") }}
         {{ accepted }} AS (SELECT * FROM decisions WHERE accepted),
     {% endcall %}
     || {% call(keep, blocked) by_choice(keep=CANDIDATES | list, blocked=either) %}
@@ -116,7 +116,7 @@ END
 $body$;
 
 -- The steps that follow those, up to `links`.
-CREATE OR REPLACE FUNCTION linkorgs.ranking_steps(keep text) RETURNS text
+CREATE OR REPLACE FUNCTION linkorgs.{{ of_model }}ranking_steps(keep text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE AS $body$
 BEGIN
     RETURN {% call(keep) by_choice(keep=CANDIDATES | list) %}

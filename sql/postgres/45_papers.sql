@@ -70,7 +70,7 @@ BEGIN
 END
 $body$;
 
-CREATE OR REPLACE FUNCTION linkorgs.papers_join(
+CREATE OR REPLACE FUNCTION linkorgs.{{ of_model }}papers_join(
     left_side linkorgs.side, right_side linkorgs.side, keep text, sources text[], algorithm text, measure text,
     q integer, max_distance float8, max_network_distance float8, matches_per_name float8
 ) RETURNS TABLE (left_name text, right_name text, block text, probability float8, confidence float8, distance float8, reason text)
@@ -90,7 +90,7 @@ BEGIN
     {% endcall %}
     || {% call(embedded) by_choice(embedded=either) %}
         {% set space = by_vectors if embedded else by_grams %}
-        {{ decisions("linkorgs.overrides", "left_blocks", "right_blocks") }}
+        {{ decisions("linkorgs.overrides_in_force", "left_blocks", "right_blocks") }}
         {{ space.prepare(options) }}
         {{ space.points("left_texts", options) }}
         {{ space.points("right_texts", options) }}

@@ -1,17 +1,19 @@
 {#- linkorgs_prepare: brings a column's stored profiles and keys up to date. -#}
 {% from "matching/keys.sql" import name_keys %}
 {% from "postgres/_functions.sql" import bulk_settings %}
-{% from "postgres/_stored.sql" import PARTS, is_current, profiled %}
+{% from "postgres/_stored.sql" import COLUMN_ROWS, PARTS, bucket, digests, is_current, profiled %}
+{% from "schema/_roles.sql" import is_own %}
 {#- Names profiled by one statement, which holds all their vectors. -#}
 {% set BATCH_NAMES = 50000 %}
 
-CREATE OR REPLACE FUNCTION linkorgs.store_profiles(prepared linkorgs.prepared_columns, names text[], source_rows tid[]) RETURNS void
+-- Returns whether they are still current: each statement sees what was committed before it, a load included.
+CREATE OR REPLACE FUNCTION linkorgs.{{ of_model }}store_profiles(prepared linkorgs.prepared_columns, names text[]) RETURNS boolean
 LANGUAGE plpgsql {{ bulk_settings() }} AS $body$
 #variable_conflict use_column
 BEGIN
     WITH given AS (
-        SELECT {{ primitives.name_id("name") }} AS id, {{ primitives.bytewise("name") }} AS name, source_row
-        FROM (SELECT unnest($2) AS name, unnest($3) AS source_row) AS listed
+        SELECT {{ primitives.name_id("name") }} AS id, {{ primitives.bytewise("name") }} AS name
+        FROM (SELECT unnest($2) AS name) AS listed
     ),
     {{ profiled("given", settings) }}
     keys AS (
@@ -19,44 +21,32 @@ BEGIN
         INSERT INTO linkorgs.stored_keys (key, id, column_id, size)
         SELECT key, id, ($1).column_id, size FROM ({{ name_keys("forms", "memberships", "right") }}) AS keys ORDER BY key
     )
-    INSERT INTO linkorgs.stored_profiles (id, column_id, source_row, stored_by, directory_version, name, profile, words, memberships)
-    SELECT id, ($1).column_id, source_row, ($1).stored_by, ($1).directory_version, name, profile, words, memberships
+    INSERT INTO linkorgs.stored_profiles (id, column_id, bucket, holder, directory_version, name, profile, words, memberships, is_heavy)
+    SELECT id, ($1).column_id, {{ bucket("name") }}, to_regtype(($1).stored_by_key), ($1).directory_version,
+        name, profile, words, memberships, {{ settings.heavy_encoder is defined }}
     FROM given
     LEFT JOIN (SELECT id, ROW(p.*)::linkorgs.profile_shape AS profile FROM profiles AS p) AS p USING (id)
     {% for step, shape, column in PARTS[1:] %}
     LEFT JOIN (SELECT id, array_agg(ROW(part.*)::{{ shape }}) AS {{ column }} FROM {{ step }} AS part GROUP BY id) AS {{ step }} USING (id)
     {% endfor %}
     ORDER BY id;
-    -- Each statement sees what was committed before it, so a load may have come between two.
-    IF NOT {{ is_current("prepared") }} THEN
-        RAISE serialization_failure USING MESSAGE = 'the directory changed while names were being prepared; run this again';
-    END IF;
+    RETURN {{ is_current("prepared") }};
 END
 $body$;
 
--- Keeps the profiles of these names only, notes where each now lies, and returns those that have none.
-CREATE OR REPLACE FUNCTION linkorgs.keep_profiles(
-    prepared integer, INOUT names text[], INOUT source_rows tid[], OUT removed bigint
-)
+-- Keeps the profiles of these names only, and returns those that have none.
+CREATE OR REPLACE FUNCTION linkorgs.keep_profiles(prepared integer, INOUT names text[], OUT removed bigint)
 LANGUAGE plpgsql {{ bulk_settings() }} AS $body$
-#variable_conflict use_column
+DECLARE
+    gone bigint[];
 BEGIN
-    WITH compared AS MATERIALIZED (
-        SELECT s.id, s.source_row AS stored_row, g.name, g.source_row
-        FROM (SELECT unnest($2) AS name, unnest($3) AS source_row) AS g
-        FULL JOIN (SELECT id, source_row FROM linkorgs.stored_profiles WHERE column_id = $1) AS s ON s.id = {{ primitives.name_id("g.name") }}
-        WHERE s.id IS NULL OR g.name IS NULL OR g.source_row IS DISTINCT FROM s.source_row
-    ),
-    gone AS (SELECT id FROM compared WHERE name IS NULL),
-    {% for table in ["stored_profiles", "stored_keys"] %}
-    {{ table }} AS (DELETE FROM linkorgs.{{ table }} WHERE EXISTS (SELECT FROM gone) AND column_id = $1 AND id IN (SELECT id FROM gone)),
-    {% endfor %}
-    moved AS (
-        UPDATE linkorgs.stored_profiles AS s SET source_row = c.source_row
-        FROM compared AS c WHERE s.column_id = $1 AND s.id = c.id AND c.name IS NOT NULL
-    )
-    SELECT array_agg(name), array_agg(source_row), (SELECT count(*) FROM gone) INTO names, source_rows, removed
-    FROM compared WHERE id IS NULL;
+    SELECT * INTO names, gone FROM linkorgs.changes(prepared, names, NULL);
+    removed := coalesce(cardinality(gone), 0);
+    IF removed > 0 THEN
+        {% for table in ["stored_profiles", "stored_keys"] %}
+        DELETE FROM linkorgs.{{ table }} WHERE column_id = prepared AND id IN (SELECT unnest((SELECT gone)));
+        {% endfor %}
+    END IF;
 END
 $body$;
 
@@ -78,41 +68,43 @@ LANGUAGE plpgsql SET work_mem = '128MB' AS $body$
 DECLARE
     relation regclass := linkorgs.find_table(source_table);
     name_column text := linkorgs.find_column(relation, source_column);
-    file_node oid := linkorgs.file_node(relation);
-    directory_version text := (SELECT s.directory_version FROM linkorgs.state AS s);
+    directory_version text;
     prepared linkorgs.prepared_columns;
     listed record;
     missing record;
 BEGIN
     -- The row stays locked, so two callers take turns.
     INSERT INTO linkorgs.prepared_columns AS c (source_table, source_column) VALUES (linkorgs.qualified_name(relation), name_column)
-    ON CONFLICT ON CONSTRAINT one_for_a_role DO UPDATE SET file_node = NULL
+    ON CONFLICT ON CONSTRAINT one_for_a_role DO UPDATE SET digests = NULL
     RETURNING c.* INTO prepared;
+    directory_version := (SELECT s.directory_version FROM linkorgs.state AS s);
     IF prepared.directory_version IS DISTINCT FROM directory_version THEN
         PERFORM linkorgs.forget_profiles(prepared.column_id);
         prepared.directory_version := directory_version;
     END IF;
 
-    EXECUTE format(
-        'SELECT array_agg(name) AS names, array_agg(last_row) AS source_rows, max(last_row) AS last_row
-        FROM (SELECT CAST(source.%I AS text) COLLATE "C" AS name, max(%s) AS last_row FROM %s AS source GROUP BY 1) AS given
-        WHERE name IS NOT NULL',
-        name_column, CASE WHEN file_node IS NULL THEN 'NULL::tid' ELSE 'source.ctid' END, relation)
+    -- From one reading of the table, so that the digests are those of these very names.
+    EXECUTE format($query$
+        WITH listed AS MATERIALIZED ({{ COLUMN_ROWS }})
+        SELECT ARRAY(SELECT DISTINCT name FROM listed) AS names, ({{ digests("listed") }}) AS digests
+    $query$, name_column, relation)
     INTO listed;
     PERFORM linkorgs.check_names(listed.names);
-    missing := linkorgs.keep_profiles(prepared.column_id, listed.names, listed.source_rows);
+    missing := linkorgs.keep_profiles(prepared.column_id, listed.names);
     names := coalesce(cardinality(listed.names), 0);
     removed := missing.removed;
     added := least(coalesce(cardinality(missing.names), 0), most);
     remaining := coalesce(cardinality(missing.names), 0) - added;
     FOR batch_start IN 1..added BY {{ BATCH_NAMES }} LOOP
         {% set batch = "[batch_start:least(batch_start + %d, added)]" % (BATCH_NAMES - 1) %}
-        PERFORM linkorgs.store_profiles(prepared, missing.names{{ batch }}, missing.source_rows{{ batch }});
+        IF NOT linkorgs.store_profiles(prepared, missing.names{{ batch }}) THEN
+            RAISE serialization_failure USING MESSAGE = 'the directory changed while names were being prepared; run this again';
+        END IF;
     END LOOP;
 
     UPDATE linkorgs.prepared_columns AS c
     SET directory_version = directory_version, names = names - remaining, prepared_at = now(),
-        file_node = CASE WHEN remaining = 0 THEN file_node END, last_row = listed.last_row
+        digests = CASE WHEN remaining = 0 THEN listed.digests END
     WHERE c.column_id = prepared.column_id;
 END
 $body$;
@@ -137,11 +129,13 @@ BEGIN
     EXCEPTION WHEN undefined_table OR undefined_column THEN
         NULL;
     END;
-    SELECT c.column_id INTO prepared FROM linkorgs.prepared_columns AS c
-    WHERE (c.source_table, c.source_column, c.stored_by) = (table_name, column_name, {{ primitives.as_stored("quote_ident(current_user)") }})
-    FOR UPDATE;
-    PERFORM linkorgs.forget_profiles(prepared);
-    DELETE FROM linkorgs.prepared_columns WHERE column_id = prepared;
+    FOR prepared IN
+        SELECT c.column_id FROM linkorgs.prepared_columns AS c
+        WHERE (c.source_table, c.source_column) = (table_name, column_name) AND {{ is_own("c.stored_by") }} FOR UPDATE
+    LOOP
+        PERFORM linkorgs.forget_profiles(prepared);
+        DELETE FROM linkorgs.prepared_columns WHERE column_id = prepared;
+    END LOOP;
     RETURN FOUND;
 END
 $body$;

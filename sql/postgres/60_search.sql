@@ -2,28 +2,30 @@
 {% from "matching/candidates.sql" import CANDIDATES, index_keys, keyed_candidates %}
 {% from "matching/join.sql" import described, side_keys %}
 {% from "postgres/_functions.sql" import bulk_settings, one_name, small_settings %}
-{% from "postgres/_stored.sql" import stored_ids, stored_keys, stored_row %}
-{#- Up to this many names, a search reads the whole column to see what has changed. Beyond, that would be
-    most of its time, so it reads only the rows that lie past the end that `linkorgs_prepare` saw. -#}
-{% set REREAD_NAMES = 10000 %}
+{% from "postgres/_stored.sql" import COLUMN_ROWS, bucket, digests, stored_ids, stored_keys, stored_row %}
+{% set MANY_UNSTORED = 10000 %}
 {% set MOST_RESULTS = 1000 %}
 
--- Those of `names` that have no stored profile in a column, and the stored ones that are not among them.
-CREATE OR REPLACE FUNCTION linkorgs.changes(prepared integer, names text[], OUT added text[], OUT removed bigint[])
+-- Those of `names` that have no stored profile in a column, and the stored ones in `buckets`, or in all, that are not among them.
+CREATE OR REPLACE FUNCTION linkorgs.changes(prepared integer, names text[], buckets integer[], OUT added text[], OUT removed bigint[])
 LANGUAGE plpgsql STABLE {{ bulk_settings() }} AS $body$
 BEGIN
     SELECT array_agg(g.name) FILTER (WHERE s.id IS NULL), array_agg(s.id) FILTER (WHERE g.name IS NULL) INTO added, removed
     FROM (SELECT unnest(names) AS name) AS g
-    FULL JOIN ({{ stored_ids("prepared") }}) AS s ON s.id = {{ primitives.name_id("g.name") }};
+    FULL JOIN (
+        {{ stored_ids("prepared", "buckets IS NULL") }} UNION ALL {{ stored_ids("prepared", "bucket = ANY(buckets)") }}
+    ) AS s ON s.id = {{ primitives.name_id("g.name") }};
 END
 $body$;
 
 -- The likeliest names for one, among a column's stored names less `removed`, and `added`.
-CREATE OR REPLACE FUNCTION linkorgs.search_candidates(
-    wanted text, prepared integer, added text[], removed bigint[], count integer, OUT names text[], OUT source_rows tid[]
-)
+CREATE OR REPLACE FUNCTION linkorgs.{{ of_model }}search_candidates(
+    wanted text, prepared integer, added text[], removed bigint[], count integer
+) RETURNS text[]
 LANGUAGE plpgsql STABLE {{ small_settings() }} AS $body$
 #variable_conflict use_column
+DECLARE
+    names text[];
 BEGIN
     WITH left_blocks AS (SELECT id, text '' AS block FROM {{ one_name("$1") }}),
     right_names AS MATERIALIZED (
@@ -43,58 +45,53 @@ BEGIN
     {{ index_keys("left_keys", "all_right_keys", none, false) }}
     {{ keyed_candidates("left_keys", "left_blocks", false, "$5") }}
     done AS (SELECT)
-    SELECT array_agg(coalesce(s.name, (SELECT n.name FROM right_names AS n WHERE n.id = k.right_id))), array_agg(s.source_row)
-    INTO names, source_rows
+    SELECT array_agg(coalesce(s.name, (SELECT n.name FROM right_names AS n WHERE n.id = k.right_id))) INTO names
     FROM keyed AS k LEFT JOIN LATERAL {{ stored_row("k.right_id", "$2") }} AS s ON true;
+    RETURN names;
 END
 $body$;
 
 CREATE OR REPLACE FUNCTION linkorgs.search_column(wanted text, source_table text, source_column text, max_results integer)
 RETURNS TABLE (name text, probability float8, reason text)
-LANGUAGE plpgsql STABLE STRICT AS $body$
+LANGUAGE plpgsql STABLE STRICT SET work_mem = '128MB' SET jit = off AS $body$
 DECLARE
     relation regclass := linkorgs.find_table(source_table);
     name_column text := linkorgs.find_column(relation, source_column);
     prepared linkorgs.prepared_columns := linkorgs.find_prepared(relation, name_column);
-    name_text text := format('CAST(source.%I AS text)', name_column);
-    names_where text := format('SELECT array_agg(DISTINCT %1$s COLLATE "C") FROM %2$s AS source WHERE %1$s IS NOT NULL AND ', name_text, relation);
-    reread boolean := NOT coalesce(prepared.names > {{ REREAD_NAMES }} AND prepared.file_node = linkorgs.file_node(relation), false);
+    column_rows text := format('{{ COLUMN_ROWS }}', name_column, relation);
     own linkorgs.stored_profiles := linkorgs.profile_of(wanted);
+    digests jsonb;
+    -- NULL for all.
+    changed_buckets integer[];
     added text[] COLLATE "C";
     removed bigint[];
-    candidates record;
-    present text[] COLLATE "C";
-    moved text[] COLLATE "C";
+    candidates text[] COLLATE "C";
 BEGIN
     IF max_results NOT BETWEEN 1 AND {{ MOST_RESULTS }} THEN
         RAISE invalid_parameter_value USING MESSAGE = format('max_results must be from 1 to {{ MOST_RESULTS }}, not %s', max_results);
     END IF;
-    IF reread THEN
-        SELECT * INTO added, removed FROM linkorgs.changes(prepared.column_id, (linkorgs.read_side(source_table, source_column)).names);
-    ELSE
-        EXECUTE names_where || 'source.ctid > $1' INTO added USING prepared.last_row;
-        PERFORM linkorgs.check_names(added);
+    -- Without a trigger on the table, only reading it shows every change. Hashing is the cheapest way to read it.
+    IF prepared.digests IS NOT NULL THEN
+        EXECUTE format($query${{ digests("(%s) AS listed") }}$query$, column_rows) INTO digests;
+        changed_buckets := CASE WHEN digests = prepared.digests THEN '{}' ELSE ARRAY(
+            SELECT key::integer FROM jsonb_object_keys(digests || prepared.digests) AS key
+            WHERE digests -> key IS DISTINCT FROM prepared.digests -> key
+        ) END;
     END IF;
-    IF cardinality(added) > {{ REREAD_NAMES }} THEN
+    IF changed_buckets IS DISTINCT FROM '{}' THEN
+        EXECUTE 'SELECT array_agg(name) FROM (SELECT DISTINCT name FROM (' || column_rows
+            || $query$) AS listed WHERE $1 IS NULL OR {{ bucket("name") }} = ANY($1)) AS changed$query$
+        INTO added USING changed_buckets;
+        PERFORM linkorgs.check_names(added);
+        SELECT * INTO added, removed FROM linkorgs.changes(prepared.column_id, added, changed_buckets);
+    END IF;
+    IF cardinality(added) > {{ MANY_UNSTORED }} THEN
         RAISE NOTICE 'each search profiles % names of % anew; run linkorgs_prepare on it', cardinality(added), relation;
     END IF;
     candidates := linkorgs.search_candidates(wanted, prepared.column_id, added, removed, {{ CANDIDATES.best }} + max_results);
-    IF reread THEN
-        present := candidates.names;
-    ELSE
-        -- A stored name may since have been deleted, or be one that row-level security hides from this caller.
-        EXECUTE names_where || 'source.ctid = ANY($1)' INTO present USING candidates.source_rows;
-        present := present || added;
-        moved := ARRAY(SELECT unnest(candidates.names) EXCEPT SELECT unnest(present));
-        IF cardinality(moved) > 0 THEN
-            -- In the column's own collation, so that an index on it can serve.
-            EXECUTE names_where || name_text || ' = ANY($1)' INTO moved USING moved;
-        END IF;
-        present := ARRAY(SELECT unnest(candidates.names) INTERSECT SELECT unnest(present || moved));
-    END IF;
     RETURN QUERY
     SELECT found.name, scored.probability, scored.reason
-    FROM unnest(present) AS found (name), linkorgs.compare(own, linkorgs.profile_of(found.name)) AS scored
+    FROM unnest(candidates) AS found (name), linkorgs.compare(own, linkorgs.profile_of(found.name)) AS scored
     WHERE scored.probability > 0
     ORDER BY scored.probability DESC, found.name = wanted COLLATE "C" DESC, found.name
     LIMIT max_results;

@@ -1,4 +1,32 @@
 {% from "links/view.sql" import create_view, delete_rows %}
+{% from "schema/_roles.sql" import role_of %}
+{#- Replacing a trigger would wait for every writer of its table, some of which wait for `init`. -#}
+{% macro trigger(name, events, table) %}
+DO $body$
+BEGIN
+    IF NOT EXISTS (SELECT FROM pg_catalog.pg_trigger WHERE tgrelid = 'linkorgs.{{ table }}'::regclass AND tgname = '{{ name }}') THEN
+        CREATE TRIGGER {{ name }} {{ events }} ON linkorgs.{{ table }} FOR EACH ROW EXECUTE FUNCTION linkorgs.{{ name }}();
+    END IF;
+END
+$body$;
+{% endmacro %}
+
+{#- Columns that no writer chooses. A role's name is looked up only when it is set, since it may later be another's. -#}
+{% for name, value, events, tables in [
+    ("owner_key", "linkorgs.role_key(NEW.owner)", "UPDATE OF owner, owner_key", ["links", "overrides"]),
+    ("shared_with_key", "linkorgs.role_key(nullif(NEW.shared_with, 'public'))", "UPDATE OF shared_with, shared_with_key", ["overrides"]),
+    ("written_by", "session_user", "UPDATE", ["overrides"]),
+] %}
+CREATE OR REPLACE FUNCTION linkorgs.set_{{ name }}() RETURNS trigger
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $body$
+BEGIN
+    NEW.{{ name }} := {{ value }};
+    RETURN NEW;
+END
+$body$;
+{% for table in tables %}{{ trigger("set_" ~ name, "BEFORE INSERT OR " ~ events, table) }}{% endfor %}
+{% endfor %}
+
 -- Gives each link its view. It runs as the installer, so that a link's owner needs no CREATE on the schema.
 -- SELECT on that view is what shares a link, so its owner gets the right to pass it on.
 CREATE OR REPLACE FUNCTION linkorgs.keep_link_view() RETURNS trigger
@@ -17,10 +45,10 @@ BEGIN
         EXECUTE format({{ create_view("%I", "%L") | literal }}, 'link_' || NEW.name, NEW.name);
     ELSIF NEW.name <> OLD.name THEN
         RAISE EXCEPTION 'a link cannot be renamed; drop it and add it again';
-    ELSIF NEW.owner = OLD.owner THEN
+    ELSIF NEW.owner_key = OLD.owner_key THEN
         RETURN NULL;
-    ELSIF OLD.owner IN (SELECT rolname FROM pg_roles WHERE rolname <> current_user) THEN
-        EXECUTE format('REVOKE SELECT ON linkorgs.%I FROM %I CASCADE', 'link_' || OLD.name, OLD.owner);
+    ELSIF {{ role_of("OLD.owner") }} <> current_user THEN
+        EXECUTE format('REVOKE SELECT ON linkorgs.%I FROM %I CASCADE', 'link_' || OLD.name, {{ role_of("OLD.owner") }});
     END IF;
     EXECUTE format('GRANT SELECT ON linkorgs.%I TO %I WITH GRANT OPTION', 'link_' || NEW.name, NEW.owner);
     RETURN NULL;
@@ -29,5 +57,4 @@ $function$;
 
 REVOKE EXECUTE ON FUNCTION linkorgs.keep_link_view FROM PUBLIC;
 
-CREATE OR REPLACE TRIGGER keep_link_view AFTER INSERT OR DELETE OR UPDATE OF name, owner ON linkorgs.links
-FOR EACH ROW EXECUTE FUNCTION linkorgs.keep_link_view();
+{{ trigger("keep_link_view", "AFTER INSERT OR DELETE OR UPDATE OF name, owner, owner_key", "links") }}

@@ -6,6 +6,7 @@
 {% from "matching/join.sql" import distinct_names %}
 {% from "papers/options.sql" import check_options %}
 {% from "postgres/_functions.sql" import bulk_settings, by_choice %}
+{% from "schema/_roles.sql" import role_of %}
 {% set options = option_rules | map(attribute="option") | unique | list %}
 
 {% macro as_side(table, prepared) %}
@@ -51,7 +52,7 @@ END
 $body$;
 
 -- The steps that follow the copying of both sides.
-CREATE OR REPLACE FUNCTION linkorgs.run_refresh(saved linkorgs.links, prepared integer) RETURNS text
+CREATE OR REPLACE FUNCTION linkorgs.{{ of_model }}run_refresh(saved linkorgs.links, prepared integer) RETURNS text
 LANGUAGE plpgsql {{ bulk_settings() }} AS $body$
 DECLARE
     summary text;
@@ -92,9 +93,10 @@ BEGIN
     SELECT * INTO saved FROM linkorgs.links AS l WHERE l.name = lower($1) COLLATE "default";
     IF NOT FOUND THEN
         RAISE undefined_object USING MESSAGE = format('there is no saved link %L', link);
-    ELSIF saved.owner <> current_user THEN
+    ELSIF {{ role_of("saved.owner") }} IS DISTINCT FROM current_user THEN
         RAISE insufficient_privilege USING
-            MESSAGE = format('link %s belongs to role %s; connect as that role, or SET ROLE to it', saved.name, saved.owner);
+            MESSAGE = format('link %s belongs to role %s; connect as that role, or SET ROLE to it',
+                saved.name, coalesce({{ role_of("saved.owner") }}, saved.owner || ' (dropped)'));
     END IF;
     {% for option in options %}
     {{ option }} := saved.{{ option }};

@@ -11,8 +11,20 @@
     ("memberships", "linkorgs.membership_shape", "memberships"),
 ] %}
 
-{#- Whether the caller is the role that stored a row, or a member of it. -#}
-{% macro is_held(row) %}pg_has_role(to_regrole({{ row }}.stored_by), 'USAGE'){% endmacro %}
+{#- A column's names fall into buckets by their hash, and each bucket has a digest: the sum of its rows' hashes.
+    A change to the column shows in the digests of the buckets that it touches, however it was made. -#}
+{% set BUCKETS = 4096 %}
+{% macro bucket(name) %}CAST({{ primitives.key_hash(0, primitives.bytewise(name)) }} & {{ BUCKETS - 1 }} AS integer){% endmacro %}
+
+{#- A query for the digests of `rows` (name), as a JSON object by bucket. -#}
+{% macro digests(rows) -%}
+SELECT coalesce(jsonb_object_agg(bucket, digest), '{}') FROM (
+    SELECT {{ bucket("name") }} AS bucket, sum({{ primitives.key_hash(1, "name") }}) AS digest FROM {{ rows }} GROUP BY 1
+) AS buckets
+{%- endmacro %}
+
+{#- A query for the rows (name) of a user's column, to be given to format() with the column and the table. -#}
+{% set COLUMN_ROWS = 'SELECT name FROM (SELECT CAST(source.%I AS text) COLLATE "C" AS name FROM %s AS source) AS given WHERE name IS NOT NULL' %}
 
 {% macro is_current(row) %}{{ row }}.directory_version = (SELECT directory_version FROM linkorgs.state){% endmacro %}
 

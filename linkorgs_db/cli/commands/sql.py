@@ -2,11 +2,14 @@
 
 import sys
 from argparse import Namespace
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from linkorgs_db.cli.arguments import add_database, add_resources
 from linkorgs_db.cli.file_arguments import add_output
 from linkorgs_db.errors import LinkOrgsError
+
+if TYPE_CHECKING:
+    from linkorgs_db.engines.postgres import Postgres
 
 ORDER = 20
 
@@ -31,7 +34,7 @@ def run(options: Namespace) -> None:
     from linkorgs_db.engines.duckdb import only_reads
     from linkorgs_db.engines.targets import engine_of
     from linkorgs_db.files.writing import check_output, write_table
-    from linkorgs_db.schema.state import put_functions_on_path, read_state
+    from linkorgs_db.schema.state import read_state
 
     query = _read_query(options.query)
     on_duckdb = engine_of(options.db) == "duckdb"
@@ -44,8 +47,9 @@ def run(options: Namespace) -> None:
         memory_limit=options.memory_limit,
     ) as database:
         if not on_duckdb and (state := read_state(database)):
-            put_functions_on_path(database, state)
-        rows = database.fetch(query)
+            rows = cast("Postgres", database).fetch_script(query, state.function_schema)
+        else:
+            rows = database.fetch(query)
     # DuckDB answers a statement that has no rows with one of these columns; Postgres with none.
     if not rows.num_columns or (on_duckdb and not reading and rows.column_names in (["Count"], ["Success"])):
         return
