@@ -8,10 +8,13 @@ from pathlib import Path
 
 import pytest
 from support.commands import Result, run_process
+from support.models import small_model
 from support.postgres import HOW_TO_GET_ONE, PostgresServer, throw_away_server
 
 from linkorgs_db.cli.main import main
+from linkorgs_db.directory import bundled
 from linkorgs_db.engines import open_database
+from linkorgs_db.model.files import Model
 from linkorgs_db.schema.install import initialise
 
 
@@ -98,6 +101,17 @@ def database(database_url):
 def empty_database(empty_url):
     with open_database(empty_url, create=True) as database:
         yield database
+
+
+@pytest.fixture
+def bare_bundle(monkeypatch):
+    """A small model and an empty directory, which make `init` and clustering quick. Gives the model."""
+    model, read_table = small_model(2000), bundled.read_table
+    monkeypatch.setattr(Model, "bundled", lambda: model)
+    monkeypatch.setattr(
+        bundled, "read_table", lambda name: read_table(name)[: None if name == "clusterings" else 0]
+    )
+    return model
 
 
 @pytest.fixture

@@ -44,7 +44,8 @@ sources:
           - *right_name
           - {name: block, description: The block in which the decision holds; NULL for all.}
           - {name: accepted, description: "True for one organization, false for two."}
-          - {name: author, description: Who decided.}
+          - {name: author, description: "Who decided, as the row's writer gave it."}
+          - {name: written_by, description: "On Postgres, the logged-in role that last wrote the row."}
           - {name: decided_at, description: When.}
       - name: directory
         description: Known aliases and the organizations that they belong to.

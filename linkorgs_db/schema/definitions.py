@@ -40,7 +40,7 @@ def apply_definitions(database: Database, model: Model) -> None:
 
 
 def _define_views(database: Database, script: str) -> None:
-    """On Postgres, replacing a view locks its readers out and can deadlock with them, so the same ones stay."""
+    """On Postgres, replacing a view locks its readers out and can deadlock with them, so equal ones stay."""
     if database.engine == "postgres":
         views = re.findall(r"CREATE OR REPLACE VIEW (\S+)", script)
         mark = f"Defined by SQL {hashlib.sha256(script.encode()).hexdigest()[:16]}"

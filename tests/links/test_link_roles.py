@@ -12,6 +12,7 @@ from linkorgs_db.links.overrides import one_decision, record
 from linkorgs_db.links.refresh import refresh
 from linkorgs_db.links.store import drop_link
 from linkorgs_db.status.links import facts
+from linkorgs_db.tables.linker import Linker
 
 pytestmark = pytest.mark.parametrize("engine", ["postgres"])
 RELATIONS = ["links", "matches", "unmatched", "saved_names", "saved_scores", "saved_matches"]
@@ -112,3 +113,72 @@ def test_a_reader_sees_the_old_rows_until_the_refresh_commits(tables, database_u
             refresh(tables, "v")
             assert pairs(reader) == before
         assert pairs(reader) == pairs(tables) != before
+
+
+def share(database, a, b, accepted, block=None):
+    record(database, one_decision(a, b, block, accepted), shared_with="public")
+
+
+def test_a_roles_own_decision_outranks_a_shared_one_everywhere(colleagues):
+    ann, bob = colleagues
+    pair = ("Zyxel Quorn", "Oakum Press")
+    decide(ann, *pair, True)
+    add_link(ann)
+    share(bob, "Oakum Press ", "Zyxel Quorn", False)
+    share(bob, *pair, False, "GB")
+    ann.execute("UPDATE vendors SET country = 'GB'; CREATE VIEW everyone AS TABLE vendors UNION TABLE firms")
+    join = "SELECT left_name, right_name FROM linkorgs_join('vendors', 'name', 'firms', 'name', {})"
+    for options in ["'best'", "algorithm => 'fuzzy'", "left_block => 'country', right_block => 'country'"]:
+        assert pair in ann.execute(join.format(options))
+        assert pair not in bob.execute(join.format(options))
+    groups = dict(ann.execute("SELECT name, group_id FROM linkorgs_dedupe('everyone', 'name')"))
+    assert groups[pair[0]] == groups[pair[1]]
+    assert Linker(ann).overrides()["accepted"].to_pylist() == [True]
+    assert ann.execute(ann.render("training/decided_pairs.sql")) == [(*sorted(pair), 1)]
+    assert dict(facts(ann))["link v"].endswith("up to date")
+    for again in (lambda: refresh(ann, "v", full=True), lambda: ann.execute("SELECT linkorgs_refresh('v')")):
+        ann.execute("UPDATE linkorgs.links SET scoring_digest = NULL")
+        again()
+        assert pair in pairs(ann).items()
+
+    ann.execute("DELETE FROM linkorgs.overrides")
+    assert "STALE: overrides changed" in dict(facts(ann))["link v"]
+
+
+def test_precedence_goes_by_pair_and_block(colleagues, database, postgres_server):
+    ann, bob = colleagues
+    team = postgres_server.create_role()
+    database.execute(f"GRANT {team} TO {role_of(ann)}, {role_of(bob)}")
+    decide(ann, "A", "B", True, "GB")
+    for block in (None, " gb", "US"):
+        bob.execute(
+            "INSERT INTO linkorgs.overrides (left_name, right_name, block, accepted, owner) "
+            "VALUES ('B', 'A', $1, false, $2), ('C', 'D', NULL, true, $2)",
+            [block, team],
+        )
+    share(database, "D", "C", False)
+    in_force = {tuple(row.values()) for row in Linker(ann).overrides().to_pylist()}
+    assert in_force == {
+        ("A", "B", "GB", True),
+        ("B", "A", None, False),
+        ("B", "A", "US", False),
+        ("C", "D", None, True),
+    }
+    assert ann.execute(ann.render("training/decided_pairs.sql")) == [("A", "B", 1), ("C", "D", 1)]
+
+
+def test_who_wrote_a_decision_is_recorded(colleagues):
+    ann, bob = colleagues
+    insert_as = (
+        "INSERT INTO linkorgs.overrides (left_name, right_name, accepted, shared_with, author, {}) "
+        "VALUES ('A', 'B', false, 'public', $1, $1)"
+    )
+    bob.execute(insert_as.format("written_by"), [role_of(ann)])
+    bob.execute("UPDATE linkorgs.overrides SET written_by = $1", [role_of(ann)])
+    bob.execute("UPDATE linkorgs.overrides SET owner_key = linkorgs.role_key($1)", [role_of(ann)])
+    assert ann.execute("SELECT author, written_by FROM linkorgs.overrides") == [(role_of(ann), role_of(bob))]
+    assert ann.value("SELECT precedence FROM linkorgs.overrides_in_force") == 3
+    with pytest.raises(LinkOrgsError, match="row-level security"):
+        bob.execute(insert_as.format("owner"), [role_of(ann)])
+    with pytest.raises(LinkOrgsError, match="there is no role 'nobody here'"):
+        bob.execute("UPDATE linkorgs.overrides SET shared_with = 'nobody here'")

@@ -115,7 +115,7 @@ def test_one_role_cannot_write_anothers(server):
         assert analyst.execute("DELETE FROM linkorgs.stored_profiles RETURNING id") == []
         for insert in (
             "stored_keys VALUES (1, 1, 1, 1)",
-            "stored_profiles VALUES (1, 1, NULL, quote_ident(current_user), '')",
+            "stored_profiles VALUES (1, 1, 0, linkorgs.role_key(current_user)::regtype, '')",
         ):
             assert "row-level security" in refusal(analyst, f"INSERT INTO linkorgs.{insert}")
 

@@ -16,6 +16,8 @@ from linkorgs_db.model import store
 from linkorgs_db.model.files import Model
 
 ACME = "SELECT linkorgs_match('ACME WIDGETS', 'Acme Widgets, Inc.')"
+# Blanks are quick to prepare, and count as names.
+FILLERS = [f"{n:b}".replace("0", ".").replace("1", "!") for n in range(10_001)]
 
 
 def spoil(database):
@@ -92,13 +94,33 @@ def test_a_crowded_key_counts_the_same(postgres):
     assert [postgres.execute(query) for query in queries] == stored
 
 
+def test_a_search_sees_rows_wherever_they_are_written(database):
+    crowd = [f"Zorblat {n}" for n in range(130)]
+    create(database, "suppliers", [*SUPPLIERS, *crowd, "Replaced Later", *FILLERS])
+    database.execute("CREATE VIEW unprepared AS TABLE suppliers")
+    prepare(database)
+    wanted = ["Initech Software", "Quillon Works", "Zorblat Holdings", "Zorblat 12", "Globex Corp."]
+    search = "SELECT * FROM unnest($1::text[]) AS wanted, linkorgs_search(wanted, $2, 'name', 3)"
+    for change in [
+        "DELETE FROM suppliers WHERE name ~ '^Zorblat (1|..|12.)$'",
+        "INSERT INTO suppliers VALUES ('Initech Software'), ('Globex Corporation')",
+        "UPDATE suppliers SET name = 'Quillon Works' WHERE name = 'Replaced Later'",
+    ]:
+        database.execute(change)
+        database.execute("VACUUM suppliers")
+        stored = database.execute(search, [wanted, "suppliers"])
+        assert stored == database.execute(search, [wanted, "unprepared"]), change
+    assert {(name, name) for name in wanted[:2]} <= {row[:2] for row in stored}
+
+
+def test_searching_a_column_that_is_partly_prepared(postgres):
+    create_both(postgres)
+    postgres.execute("SELECT linkorgs.prepare_names('suppliers', 'name', 1)")
+    assert [searched(postgres, left) for left, _ in LINKS] == [[right] for _, right in LINKS]
+
+
 def test_searching_a_large_table_as_it_changes(postgres):
-    # Blanks are quick to prepare, and count as names.
-    create(
-        postgres,
-        "suppliers",
-        SUPPLIERS + [f"{n:b}".replace("0", ".").replace("1", "!") for n in range(10_001)],
-    )
+    create(postgres, "suppliers", SUPPLIERS + FILLERS)
     prepare(postgres)
     assert searched(postgres, "ACME WIDGETS") == ["Acme Widgets, Inc."]
     postgres.execute("INSERT INTO suppliers VALUES ('Initech Software LLC')")

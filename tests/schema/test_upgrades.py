@@ -27,7 +27,9 @@ CATALOG_QUERIES = {
         "SELECT tablename, policyname, qual, with_check FROM pg_policies ORDER BY 1, 2",
         "SELECT pg_get_constraintdef(oid) FROM pg_constraint WHERE connamespace = 'linkorgs'::regnamespace "
         "ORDER BY 1",
-        "SELECT oid::regprocedure::text FROM pg_proc WHERE oid::regproc::text LIKE 'linkorgs%' ORDER BY 1",
+        "SELECT regexp_replace(oid::regprocedure::text, 'model_[0-9a-f]+', 'model') FROM pg_proc "
+        "WHERE oid::regproc::text LIKE 'linkorgs%' ORDER BY 1",
+        "SELECT pg_get_triggerdef(oid) FROM pg_trigger ORDER BY 1",
     ],
 }
 # What a user stores, for each table from the revision that brings it.
