@@ -2,7 +2,7 @@
 {% from "matching/candidates.sql" import CANDIDATES, index_keys, keyed_candidates %}
 {% from "matching/join.sql" import described, side_keys %}
 {% from "postgres/_functions.sql" import bulk_settings, one_name, small_settings %}
-{% from "postgres/_stored.sql" import COLUMN_ROWS, bucket, digests, stored_ids, stored_keys, stored_row %}
+{% from "postgres/_stored.sql" import COLUMN_ROWS, DIGEST, bucket, digests, stored_ids, stored_keys, stored_row %}
 {% set MANY_UNSTORED = 10000 %}
 {% set MOST_RESULTS = 1000 %}
 
@@ -60,6 +60,7 @@ DECLARE
     prepared linkorgs.prepared_columns := linkorgs.find_prepared(relation, name_column);
     column_rows text := format('{{ COLUMN_ROWS }}', name_column, relation);
     own linkorgs.stored_profiles := linkorgs.profile_of(wanted);
+    total numeric;
     digests jsonb;
     -- NULL for all.
     changed_buckets integer[];
@@ -70,13 +71,18 @@ BEGIN
     IF max_results NOT BETWEEN 1 AND {{ MOST_RESULTS }} THEN
         RAISE invalid_parameter_value USING MESSAGE = format('max_results must be from 1 to {{ MOST_RESULTS }}, not %s', max_results);
     END IF;
-    -- Without a trigger on the table, only reading it shows every change. Hashing is the cheapest way to read it.
+    -- Without a trigger on the table, only reading it shows every change.
     IF prepared.digests IS NOT NULL THEN
-        EXECUTE format($query${{ digests("(%s) AS listed") }}$query$, column_rows) INTO digests;
-        changed_buckets := CASE WHEN digests = prepared.digests THEN '{}' ELSE ARRAY(
-            SELECT key::integer FROM jsonb_object_keys(digests || prepared.digests) AS key
-            WHERE digests -> key IS DISTINCT FROM prepared.digests -> key
-        ) END;
+        -- One sum, which workers can share, takes a quarter of the time of a sum for each bucket.
+        EXECUTE format('SELECT {{ DIGEST }} FROM (%s) AS listed', column_rows) INTO total;
+        IF total = (SELECT sum(value::numeric) FROM jsonb_each(prepared.digests)) THEN
+            changed_buckets := '{}';
+        ELSE
+            EXECUTE format($query${{ digests("(%s) AS listed") }}$query$, column_rows) INTO digests;
+            changed_buckets := ARRAY(
+                SELECT key::integer FROM jsonb_each(digests) AS present FULL JOIN jsonb_each(prepared.digests) AS past USING (key)
+                WHERE present.value IS DISTINCT FROM past.value);
+        END IF;
     END IF;
     IF changed_buckets IS DISTINCT FROM '{}' THEN
         EXECUTE 'SELECT array_agg(name) FROM (SELECT DISTINCT name FROM (' || column_rows

@@ -15,11 +15,12 @@
     A change to the column shows in the digests of the buckets that it touches, however it was made. -#}
 {% set BUCKETS = 4096 %}
 {% macro bucket(name) %}CAST({{ primitives.key_hash(0, primitives.bytewise(name)) }} & {{ BUCKETS - 1 }} AS integer){% endmacro %}
+{% set DIGEST = "sum(%s)" % primitives.key_hash(1, "name") %}
 
 {#- A query for the digests of `rows` (name), as a JSON object by bucket. -#}
 {% macro digests(rows) -%}
 SELECT coalesce(jsonb_object_agg(bucket, digest), '{}') FROM (
-    SELECT {{ bucket("name") }} AS bucket, sum({{ primitives.key_hash(1, "name") }}) AS digest FROM {{ rows }} GROUP BY 1
+    SELECT {{ bucket("name") }} AS bucket, {{ DIGEST }} AS digest FROM {{ rows }} GROUP BY 1
 ) AS buckets
 {%- endmacro %}
 
