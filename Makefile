@@ -15,7 +15,7 @@ SERVER := $(LINKORGS_TEST_POSTGRES_BIN)/initdb
 endif
 endif
 
-.PHONY: demo test lint wheel bundle clean
+.PHONY: demo test lint wheel lexicon bundle clean
 
 demo: $(VENV)/installed
 	$(BIN)/linkorgs match examples/customers.csv examples/suppliers.csv
@@ -24,17 +24,22 @@ demo: $(VENV)/installed
 test: $(VENV)/installed-dev $(SERVER)
 	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile $(TESTS)
 
-# mypy cannot follow the folders that pyproject.toml maps into the package, so it reads the built wheel.
+# Neither checker follows the folders that pyproject.toml maps into the package, so both read the built wheel.
 lint: $(VENV)/installed-dev $(VENV)/mypy/installed wheel
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/python -m zipfile --extract dist/*.whl build/typed
+	cd build/typed && $(abspath $(BIN))/lint-imports $(CURDIR)/pyproject.toml --no-cache
 	cd build/typed && $(abspath $(VENV))/mypy/bin/mypy --python-executable $(abspath $(BIN))/python \
 		--config-file $(CURDIR)/pyproject.toml --cache-dir $(CURDIR)/.mypy_cache -p linkorgs_db
 
 wheel: $(VENV)/installed
 	rm -rf build dist
 	$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist .
+
+# After a change in linkorgs_db/training/vocabulary/lexicon/
+lexicon: $(VENV)/installed
+	$(BIN)/python -m linkorgs_db.training.rebuild
 
 # The model and the directory that ship: make bundle CORPUS=folder TASKS=folder
 bundle: $(VENV)/installed

@@ -17,16 +17,16 @@ from typing import Any
 
 import pyarrow as pa
 
-from linkorgs_db.cli.arguments import add_database, add_resources
+from linkorgs_db.cli.arguments import add_database, add_resources, resources
 from linkorgs_db.cli.join_arguments import add_join_options, given_join_options
-from linkorgs_db.engines import open_database
+from linkorgs_db.databases import open_database
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.evaluation.algorithms import options_per_algorithm
 from linkorgs_db.evaluation.folders import read_task, task_folders
 from linkorgs_db.evaluation.tasks import TableTask
 from linkorgs_db.files.reading import read_table
 from linkorgs_db.files.writing import check_output, write_table
-from linkorgs_db.tables.linker import Linker
+from linkorgs_db.matcher.linker import Linker
 
 WIDTHS = {
     **{"task": -20, "algorithm": -13, "tp": 6, "fp": 7, "fn": 6, "tn": 11},
@@ -81,13 +81,13 @@ def main() -> None:
     parser.add_argument("-o", "--output", metavar="FILE", help="also write the table to this file")
     add_database(parser)
     add_resources(parser)
-    add_join_options(parser, algorithm_help="one, or several to compare, as in combined,fuzzy")
+    add_join_options(parser, several_algorithms=True)
     args = parser.parse_args()
     check_output(args.output, [args.peers, args.db])
     print(line({name: name for name in WIDTHS}))
     rows = []
     with open_database(args.db, read_only=True) if args.db else nullcontext() as database:
-        for row in measure(args, Linker(database, args.threads, args.memory_limit)):
+        for row in measure(args, Linker(database, resources(args))):
             print(line(row), flush=True)
             rows.append(row)
     if args.output:

@@ -21,8 +21,9 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from sknetwork.clustering import Louvain
 
-from linkorgs_db.directory import METHODS, bipartite, markov
-from linkorgs_db.directory.sparse_rows import stochastic
+from linkorgs_db.directory import METHODS
+from linkorgs_db.papers import bipartite, markov
+from linkorgs_db.papers.sparse_rows import stochastic
 
 # networkx merges one pair at a time in Python, and would take hours on the whole graph.
 NETWORKX_NODES = 5_000

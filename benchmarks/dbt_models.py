@@ -8,7 +8,7 @@ from pathlib import Path
 from processes import measure
 from workloads import TABLES, Workload
 
-from linkorgs_db.engines import open_database
+from linkorgs_db.databases import open_database
 
 PACKAGE = Path(__file__).resolve().parents[1] / "dbt"
 MODELS = {

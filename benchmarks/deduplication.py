@@ -14,10 +14,9 @@ from pathlib import Path
 import pyarrow as pa
 from scipy.cluster.hierarchy import DisjointSet
 
-from linkorgs_db.deduplication.groups import group_names
-from linkorgs_db.engines import matcher_for
 from linkorgs_db.files.reading import read_table
-from linkorgs_db.options import JoinOptions
+from linkorgs_db.matcher.linker import matcher_for
+from linkorgs_db.options import grouping_options
 
 PEER_THRESHOLDS = [step / 100 for step in range(30, 96, 5)]
 
@@ -44,8 +43,8 @@ def pairwise(found: Sequence[Hashable], truth: Sequence[Hashable]) -> tuple[floa
 
 
 def ours(names: list[str], min_confidence: float | None) -> list[Hashable]:
-    options = JoinOptions(min_confidence=min_confidence)
-    rows = group_names(matcher_for(None), pa.table({"name": names}), options, None).names
+    options = grouping_options(min_confidence=min_confidence)
+    rows, _ = matcher_for(None).group(pa.table({"name": names}), options, None)
     group_of = dict(zip(rows["name"].to_pylist(), rows["group_id"].to_pylist(), strict=True))
     return [group_of[name] or name for name in names]
 

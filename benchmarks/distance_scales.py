@@ -13,8 +13,8 @@ import numpy as np
 
 from linkorgs_db.evaluation.folders import read_task, task_folders
 from linkorgs_db.evaluation.tasks import TableTask
-from linkorgs_db.options import CHOICES, JoinOptions
-from linkorgs_db.tables.linker import Linker
+from linkorgs_db.matcher.linker import Linker
+from linkorgs_db.options import OPTIONS, JoinOptions
 from linkorgs_db.training.mixing.confidence import logistic_regression
 
 COUNTED_CUT_OFFS = np.arange(25)
@@ -53,7 +53,7 @@ def fit(measure: str, tasks: list[TableTask], linker: Linker) -> str:
 def main() -> None:
     parser = ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("measures", nargs="*", default=["embedding", *CHOICES["measure"]])
+    parser.add_argument("measures", nargs="*", default=["embedding", *OPTIONS["measure"].choices])
     args = parser.parse_args()
     tasks = [task for task in map(read_task, task_folders(args.folder, None)) if isinstance(task, TableTask)]
     linker = Linker()

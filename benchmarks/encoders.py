@@ -15,9 +15,8 @@ from pathlib import Path
 
 import numpy as np
 
-from linkorgs_db.directory import bundled
-from linkorgs_db.embedded.matcher import Matcher
-from linkorgs_db.encoders.base import Encoder
+from linkorgs_db.matcher.matcher import Matcher
+from linkorgs_db.model.encoders.base import Encoder
 from linkorgs_db.model.files import Model
 from linkorgs_db.training.adapting.heavy_mix import calibrate
 from linkorgs_db.training.adapting.labelled import Labelled, corpus_aliases
@@ -44,7 +43,7 @@ def measure(encoder: Encoder, tasks: Iterable[JoinTask], models: Path | None) ->
         names = task.left + task.right
         vectors.update(zip(names, encoder.encode(names), strict=True))
         before, after = (
-            join_counts(Matcher(model, bundled.read_table, known_vectors=lambda _: vectors), task).f_score(1)
+            join_counts(Matcher(model, known_vectors=lambda _: vectors), task).f_score(1)
             for model in (base, calibrate(base, encoder, calibration).model)
         )
         print(f"{task.name:20} {best_cosine_f1(vectors, task):6.3f} {before:7.3f} {after:6.3f}", flush=True)
@@ -62,11 +61,11 @@ def main() -> None:
     args = parser.parse_args()
     encoder: Encoder
     if args.encoder == "transfer":
-        from linkorgs_db.encoders.transfer import TransferEncoder
+        from linkorgs_db.model.encoders.transfer import TransferEncoder
 
         encoder = TransferEncoder(args.pretrained)
     elif args.corpus:
-        from linkorgs_db.training.papers.transformer import Plan, train_transformer
+        from linkorgs_db.training.transformer.fitting import Plan, train_transformer
 
         encoder = train_transformer(corpus_aliases(args.corpus), Plan(), args.checkpoint)
     else:

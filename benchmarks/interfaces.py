@@ -16,7 +16,7 @@ from postgres import new_database, seconds
 from processes import CORES, LINKORGS, Run, measure, median_run, print_header, print_row, thread_variables
 from workloads import QUERIES, Workload
 
-from linkorgs_db.engines import open_database
+from linkorgs_db.databases import open_database
 
 PYTHON_CALL = [sys.executable, Path(__file__).with_name("python_calls.py")]
 # dbt copies the DuckDB file, so it goes before the refresh adds names to that.

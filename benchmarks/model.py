@@ -12,10 +12,9 @@ from statistics import mean
 import numpy as np
 import pyarrow as pa
 
-from linkorgs_db.directory import bundled
-from linkorgs_db.embedded.matcher import Matcher
 from linkorgs_db.evaluation.metrics import Counts
 from linkorgs_db.files.reading import read_table
+from linkorgs_db.matcher.matcher import Matcher
 from linkorgs_db.model.files import Model
 from linkorgs_db.options import JoinOptions
 from linkorgs_db.training.corpus import Corpus
@@ -71,7 +70,7 @@ def report_tasks(trainer: MixTrainer, tasks: list[JoinTask], keep: Path | None) 
         model = trainer.fit(without_tasks=[task.name])
         if keep:
             model.write(keep / task.name)
-        matcher, cut = Matcher(model, bundled.read_table), model.settings["min_confidence"]
+        matcher, cut = Matcher(model), model.settings["min_confidence"]
         judged, halved = judge(matcher, task), half_removed(task)
         found = counts(judged, task, cut)
         tuned = max(counts(judged, task, other / 100).f_score(1) or 0 for other in range(100))
@@ -95,7 +94,7 @@ def report_tasks(trainer: MixTrainer, tasks: list[JoinTask], keep: Path | None) 
 
 def report_cases(file: Path) -> None:
     cases = read_table(file)
-    probabilities = Matcher(Model.bundled(), bundled.read_table).probabilities(cases["left"], cases["right"])
+    probabilities = Matcher(Model.bundled()).probabilities(cases["left"], cases["right"])
     rows = cases.append_column("probability", probabilities).to_pylist()
     wrong = [row for row in rows if (row["probability"] > 0.5) != (row["match"] == "1")]
     print(f"cases: {len(rows) - len(wrong)} of {len(rows)} right", *wrong, sep="\n")
@@ -108,7 +107,7 @@ def report_ablation(trainer: MixTrainer, tasks: list[JoinTask]) -> None:
         signals = Model.bundled().settings["signals"]
         dropped = [name for name in signals if any(fnmatch(name, pattern) for pattern in patterns)]
         model = trainer.fit(without_tasks=names, without_signals=dropped)
-        matcher, cut = Matcher(model, bundled.read_table), model.settings["min_confidence"]
+        matcher, cut = Matcher(model), model.settings["min_confidence"]
         scores = [counts(judge(matcher, task), task, cut).f_score(1) or 0 for task in tasks]
         print(
             f"without {group:28} mean F1 {mean(scores):.3f}",

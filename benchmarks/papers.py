@@ -20,17 +20,17 @@ from statistics import mean
 
 import pyarrow as pa
 
-from linkorgs_db.directory import bundled
-from linkorgs_db.embedded.matcher import Matcher
-from linkorgs_db.engines import open_database
+from linkorgs_db import bundled
+from linkorgs_db.databases import open_database
 from linkorgs_db.evaluation.folders import read_task, task_folders
 from linkorgs_db.evaluation.labels import Pair
 from linkorgs_db.evaluation.tasks import TableTask, Task
+from linkorgs_db.matcher.linker import Linker
+from linkorgs_db.matcher.matcher import Matcher
 from linkorgs_db.model.files import Model
-from linkorgs_db.options import CHOICES, JoinOptions
-from linkorgs_db.tables.linker import Linker
+from linkorgs_db.options import OPTIONS, JoinOptions
 
-ALGORITHMS = CHOICES["algorithm"]
+ALGORITHMS = OPTIONS["algorithm"].choices
 # True pairs below this bigram Jaccard similarity have next to no letters in common.
 HARD_SIMILARITY = 0.2
 

@@ -20,7 +20,7 @@ from uuid import uuid4
 
 import pyarrow as pa
 
-from linkorgs_db.engines import open_database
+from linkorgs_db.databases import open_database
 from linkorgs_db.engines.database import Database
 from linkorgs_db.files.reading import read_table
 
@@ -121,7 +121,7 @@ def time_search(database: Database, table: str, names: list[str]) -> None:
     times = [1e3 * seconds(lambda name=name: database.execute(query, [name])) for name in names]
     count = database.value(f"SELECT count(*) FROM {table}")
     figure = f"{mean(times):.1f} ms, p95 {quantiles(times, n=20)[-1]:.1f} ms"
-    show(f"linkorgs_search among {count:,} prepared names", figure, "at most 20 ms")
+    show(f"linkorgs_search among {count:,} prepared names", figure)
 
 
 def main() -> None:

@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 
 import pyarrow as pa
 
-from linkorgs_db.engines import open_database
+from linkorgs_db.databases import open_database
 from linkorgs_db.files.reading import read_table
 
 LINKS = "SELECT left_name, right_name, confidence FROM linkorgs.link_benchmark ORDER BY left_name"

@@ -1,17 +1,18 @@
-"""The dbt-duckdb plugin. A profile loads it with `plugins: [{module: linkorgs_db.dbt_plugin}]`."""
+"""The optional dbt-duckdb plugin, which swaps the stored macros for Python's.
+
+A profile loads it with `plugins: [{module: linkorgs_db.dbt_plugin}]`.
+"""
 
 import json
 import threading
-from dataclasses import fields
 
 import duckdb
 from dbt.adapters.duckdb.plugins import BasePlugin
 
-from linkorgs_db.api import install
+from linkorgs_db.api.connections import install
 from linkorgs_db.engines.duckdb import DuckDB
 from linkorgs_db.links.refresh import refresh
-from linkorgs_db.links.store import Link, LinkSide, save_link
-from linkorgs_db.options import JoinOptions
+from linkorgs_db.links.store import Link, save_link
 
 
 class Plugin(BasePlugin):
@@ -29,11 +30,7 @@ class Plugin(BasePlugin):
 
     def _keep_link(self, definition: str) -> str:
         """Save and refresh the link whose row of linkorgs.links is given as JSON."""
-        row = json.loads(definition)
-        left, right = (
-            LinkSide(*(row[f"{side}_{part.name}"] for part in fields(LinkSide))) for side in ("left", "right")
-        )
-        options = JoinOptions(**{option.name: row[option.name] for option in fields(JoinOptions)})
+        link = Link.from_row(json.loads(definition))
         with self._lock, self._database.job():
-            save_link(self._database, Link(row["name"], left, right, options), replace=True)
-            return refresh(self._database, row["name"])
+            save_link(self._database, link, replace=True)
+            return refresh(self._database, link.name)

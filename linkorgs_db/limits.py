@@ -11,6 +11,17 @@ MAX_NAME_LENGTH = 2000
 MAX_ROW_LENGTH = 32_000_000
 MAX_COLUMNS = 16_384
 MAX_RESULT_ROWS = 100_000_000
+MAX_PAIRS = 20_000_000
+
+# SQL refuses in the same words.
+TOO_LONG = f"is over the limit of {MAX_NAME_LENGTH:,} characters"
+TOO_MANY_PAIRS = f"more than the limit of {MAX_PAIRS:,} pairs lie within the cut-offs; lower them"
+TOO_MANY_PARTNERS = (
+    f"keeping all links would compare more than the limit of {MAX_PAIRS:,} pairs of like names; "
+    "keep the best, or use blocks"
+)
+URL_LIKE = r"[^ .][.][^ .0-9][^ .]|^ *[uU][rR][nN]:"
+NO_URLS = "no value in the URL column is a web or e-mail address; is it the right column?"
 
 # Names the place of a data row, given its index: "aliases.csv, line 17".
 Place = Callable[[int], str]
@@ -19,8 +30,14 @@ Place = Callable[[int], str]
 def check_names(names: pa.Array | pa.ChunkedArray, place: Place, first_row: int = 0) -> None:
     """Refuse a column of text if a value is too long for a name, or holds a NUL, which Postgres cannot."""
     too_long = pc.greater(pc.utf8_length(names), MAX_NAME_LENGTH)
-    refuse_first(too_long, names, place, first_row, f"is over the limit of {MAX_NAME_LENGTH:,} characters")
+    refuse_first(too_long, names, place, first_row, TOO_LONG)
     refuse_first(pc.match_substring(names, "\0"), names, place, first_row, "holds a NUL character; remove it")
+
+
+def check_urls(urls: pa.Array | pa.ChunkedArray, label: str) -> None:
+    given = urls.filter(pc.not_equal(pc.utf8_trim(urls, " "), ""))
+    if pc.any(pc.match_substring_regex(given, URL_LIKE)).as_py() is False:
+        raise LinkOrgsError(f"{label}: {NO_URLS}")
 
 
 def check_width(columns: int, label: str) -> None:

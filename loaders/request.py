@@ -1,5 +1,6 @@
 """What the user asked to load."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -42,7 +43,7 @@ class LoadRequest:
             return f"{self.loader}_{self.directory}" if self.directory else self.loader
         if str(self.path) == "-":
             raise LinkOrgsError("give --name for a source that is read from standard input")
-        return Path(self.path.absolute().name.removesuffix(".gz")).stem
+        return Path(re.sub(r"[.]gz$|(?<=[.][a-z]{3})[.]zip$", "", self.path.absolute().name)).stem
 
     def origin(self) -> str:
         """Where the rows come from. Loading the same origin again is an update."""

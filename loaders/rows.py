@@ -18,7 +18,6 @@ ALIASES = pa.schema(
     ]
 )
 SAME_AS = pa.schema([("url", pa.string()), ("same_as", pa.string())])
-PAIRS = pa.schema([("left_name", pa.string()), ("right_name", pa.string()), ("probability", pa.float64())])
 
 
 class Alias(NamedTuple):

@@ -5,14 +5,13 @@ connection. So revisions share the transaction of `init`, and DuckDB needs no SQ
 """
 
 import io
+from typing import Any
 
 from alembic import context
 
-from linkorgs_db.engines.database import Database
-
 
 class StatementRunner(io.StringIO):
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Any) -> None:
         super().__init__()
         self.database = database
 

@@ -3,19 +3,20 @@
 import io
 import os
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
 import pytest
 from support.commands import Result, run_process
+from support.duckdb_cli import CommandLine
 from support.models import small_model
 from support.postgres import HOW_TO_GET_ONE, PostgresServer, throw_away_server
 
+from linkorgs_db import bundled
 from linkorgs_db.cli.main import main
-from linkorgs_db.directory import bundled
-from linkorgs_db.engines import open_database
+from linkorgs_db.databases import open_database
+from linkorgs_db.installation.install import initialise
 from linkorgs_db.model.files import Model
-from linkorgs_db.schema.install import initialise
 
 
 def pytest_sessionfinish(session):
@@ -33,6 +34,25 @@ def _never_the_developers_database(monkeypatch):
 @pytest.fixture(params=["duckdb", "postgres"])
 def engine(request):
     return request.param
+
+
+@pytest.fixture(params=["duckdb", "duckdb-cli", "postgres"])
+def client(request):
+    """For a test that speaks only SQL. "duckdb" has Python's functions, and "duckdb-cli" the file's."""
+    return request.param
+
+
+@pytest.fixture
+def sql_url(client, request, tmp_path):
+    with _copy(client.removesuffix("-cli"), request, tmp_path) as url:
+        yield url
+
+
+@pytest.fixture
+def sql(client, sql_url):
+    """A fresh copy of an initialised database, through one client."""
+    with nullcontext(CommandLine(sql_url)) if client == "duckdb-cli" else open_database(sql_url) as database:
+        yield database
 
 
 @pytest.fixture(scope="session")
@@ -79,6 +99,12 @@ def empty_url(engine, request, tmp_path):
 @pytest.fixture
 def database_url(engine, request, tmp_path):
     """A fresh copy of an initialised database."""
+    with _copy(engine, request, tmp_path) as url:
+        yield url
+
+
+@contextmanager
+def _copy(engine, request, tmp_path):
     template = request.getfixturevalue(f"{engine}_template")
     if engine == "duckdb":
         path = shutil.copyfile(template, tmp_path / "test.duckdb")

@@ -50,7 +50,7 @@ class VectorStore:
         for k, count in enumerate(remaining[:-1]):
             totals[:count] += self._any_rows(terms[starts[:count] + k])
         numbers = np.empty(len(sizes), np.int32)
-        numbers[order] = self._append(totals)
+        numbers[order] = self.append(totals)
         return pa.array(numbers)
 
     def length(self, numbers: pa.ChunkedArray) -> pa.Array:
@@ -67,6 +67,12 @@ class VectorStore:
         vectors: Floats = self._sums.take(positions, 0)
         vectors /= np.maximum(self._lengths[positions], 1)[:, None]
         return vectors
+
+    def rows(self, numbers: pa.ChunkedArray) -> Floats:
+        """Zeros for NULL."""
+        rows = np.zeros((len(numbers), self._sums.shape[1]), np.float32)
+        rows[np.asarray(numbers.is_valid())] = self._sums.take(self._positions(numbers.drop_null()), 0)
+        return rows
 
     def nearest(self, queries: pa.ChunkedArray, others: pa.ChunkedArray, count: pa.ChunkedArray) -> pa.Array:
         """One list of (left_id, block, right_id), from one list of (id, block, vector) for each side."""
@@ -94,18 +100,6 @@ class VectorStore:
                 scores[each, best] = -np.inf
         return _found(asked, rows, known, columns)
 
-    def within(self, queries: pa.ChunkedArray, others: pa.ChunkedArray, cosine: pa.ChunkedArray) -> pa.Array:
-        """Like `nearest`, but every pair with at least that cosine, whatever its blocks."""
-        asked, known = queries[0].values, others[0].values
-        asked_vectors, known_vectors = (self.unit_vectors(side.field("vector")) for side in (asked, known))
-        rows, columns = [], []
-        step = max(64, _SEARCH_CELLS // len(known))
-        for start in range(0, len(asked), step):
-            cells = np.flatnonzero(asked_vectors[start : start + step] @ known_vectors.T >= cosine[0].as_py())
-            rows.append(start + cells // len(known))
-            columns.append(cells % len(known))
-        return _found(asked, rows, known, columns)
-
     def _positions(self, numbers: pa.Array | pa.ChunkedArray) -> NDArray[np.int32]:
         positions: NDArray[np.int32] = np.asarray(numbers) - len(self._grams)
         return positions
@@ -118,7 +112,7 @@ class VectorStore:
         rows[is_gram] = self._grams.take(numbers[is_gram], 0)
         return rows
 
-    def _append(self, vectors: Floats) -> NDArray[np.int32]:
+    def append(self, vectors: Floats) -> NDArray[np.int32]:
         lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
         with self._lock:
             self.reserve(len(vectors))

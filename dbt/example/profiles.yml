@@ -5,8 +5,6 @@ linkorgs_example:
       type: duckdb
       path: example.duckdb
       threads: 4
-      plugins:
-        - module: linkorgs_db.dbt_plugin
     postgres:
       type: postgres
       host: "{{ env_var('PGHOST', 'localhost') }}"

@@ -5,9 +5,10 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from linkorgs_db.cli.arguments import add_database, add_resources
+from linkorgs_db.cli.arguments import add_resources, open_db, resources
 from linkorgs_db.progress import report
 
 if TYPE_CHECKING:
@@ -24,17 +25,15 @@ def add_change_options(parser: ArgumentParser) -> None:
         action="store_true",
         help="leave clustering to a later command; until then, matching uses the old clusters",
     )
-    add_database(parser, required=True)
     add_resources(parser)
 
 
 @contextmanager
 def open_directory(options: Namespace) -> Iterator[Database]:
-    from linkorgs_db.engines import open_database
-    from linkorgs_db.schema.state import require_state
+    from linkorgs_db.engines.state import require_state
 
-    memory_limit = options.memory_limit or FILE_MEMORY_LIMIT
-    with open_database(options.db, threads=options.threads, memory_limit=memory_limit) as database:
+    limited = replace(resources(options), memory_limit=options.memory_limit or FILE_MEMORY_LIMIT)
+    with open_db(options, resources=limited) as database:
         require_state(database)
         yield database
 
@@ -43,14 +42,13 @@ def open_directory(options: Namespace) -> Iterator[Database]:
 def changing_directory(options: Namespace, summary: list[str]) -> Iterator[Database]:
     """A change and the clustering after it are one transaction. `summary` is reported once it commits."""
     from linkorgs_db.directory.clustering import cluster, is_stale
-    from linkorgs_db.directory.workspace import Resources
 
     with open_directory(options) as database, database.job():
         yield database
         if is_stale(database) and options.no_cluster:
             summary.append("The clusters are stale until you run `linkorgs cluster`.")
         elif is_stale(database):
-            made = cluster(database, Resources(options.threads, options.memory_limit))
+            made = cluster(database, resources(options))
             summary.append(describe_clusterings(made))
     report("\n".join(summary))
 

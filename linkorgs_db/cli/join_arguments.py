@@ -1,47 +1,41 @@
-"""The flags of every command that joins names."""
+"""The flags of every command that joins names. They come from the table of options."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
-from dataclasses import fields
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from linkorgs_db.options import CHOICES, PAPERS, JoinOptions
-
-_ALGORITHM_HELP = f"combined (default), or one of the papers': {', '.join(PAPERS)}"
+from linkorgs_db.options import COLUMN_OPTIONS, DEFAULTS, OPTIONS, JoinOptions
 
 
-def add_join_options(parser: ArgumentParser, algorithm_help: str = _ALGORITHM_HELP) -> None:
-    """One flag per field of JoinOptions, which holds the defaults and checks the values."""
+def _names(text: str) -> tuple[str, ...]:
+    names = tuple(name.strip() for name in text.split(",") if name.strip())
+    return () if names == ("none",) else names
+
+
+_TYPES: dict[str, tuple[Callable[[str], Any], str]] = {
+    "text": (str, "NAME"),
+    "float8": (float, "X"),
+    "integer": (int, "N"),
+    "text[]": (_names, "A,B"),
+}
+
+
+def add_join_options(
+    parser: ArgumentParser, names: Iterable[str] = OPTIONS, several_algorithms: bool = False
+) -> None:
+    """JoinOptions holds the defaults and checks the values."""
     add = parser.add_argument_group("join options").add_argument
-    add(
-        "--keep",
-        choices=CHOICES["keep"],
-        help="which of a name's links to keep (default: best)",
-    )
-    add("--min-confidence", type=float, metavar="P", help="from 0 to 1 (default: the model's own)")
-    add(
-        "--match-share",
-        type=float,
-        metavar="P",
-        help="share of left names that have a match (default: estimated)",
-    )
-    add_sources(add)
-    add("--algorithm", metavar="NAME", help=algorithm_help)
-    add = parser.add_argument_group("options of the papers' algorithms").add_argument
-    add("--measure", metavar="NAME", help="the string distance, such as jaccard or cosine")
-    add("--q", type=int, metavar="N", help="the length of a q-gram")
-    add("--max-distance", type=float, metavar="D", help="cut-off between two names")
-    add("--max-network-distance", type=float, metavar="D", help="cut-off between a name and the directory")
-    add("--matches-per-name", type=float, metavar="K", help="choose the cut-off by average matches per name")
-
-
-def add_sources(add: Callable[..., object]) -> None:
-    add("--sources", type=_sources, metavar="A,B", help="directory sources to use, or 'none' (default: all)")
+    for name in names:
+        option, default = OPTIONS[name], DEFAULTS[name]
+        parse, metavar = (str, "COLUMN") if name in COLUMN_OPTIONS else _TYPES[option.sql_type]
+        words = option.help + (f": {', '.join(option.choices)}" if option.choices else "")
+        words += "; or several to compare, with commas" if several_algorithms and name == "algorithm" else ""
+        words += f" (default: {default})" if default else ""
+        add(f"--{name.replace('_', '-')}", type=parse, metavar=metavar, help=words)
 
 
 def given_join_options(args: Namespace) -> dict[str, Any]:
-    values = {field.name: getattr(args, field.name) for field in fields(JoinOptions)}
-    return {name: value for name, value in values.items() if value is not None}
+    return {name: value for name in OPTIONS if (value := getattr(args, name, None)) is not None}
 
 
 def join_options(args: Namespace) -> JoinOptions:
@@ -54,18 +48,3 @@ def add_name_columns(parser: ArgumentParser) -> None:
     )
     for side in ("left", "right"):
         parser.add_argument(f"--{side}-on", metavar="COLUMN", help=f"the {side} name column")
-
-
-def add_join_columns(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("blocks and websites").add_argument
-    add(
-        "--left-block", metavar="COLUMN", help="a column, such as country, that must agree with --right-block"
-    )
-    add("--right-block", metavar="COLUMN", help="letter case is ignored, and a blank agrees with everything")
-    add("--left-url", metavar="COLUMN", help="a website column, compared with --right-url as evidence")
-    add("--right-url", metavar="COLUMN", help="the right side's website column")
-
-
-def _sources(text: str) -> tuple[str, ...]:
-    names = tuple(name.strip() for name in text.split(",") if name.strip())
-    return () if names == ("none",) else names

@@ -4,19 +4,22 @@ import gc
 import io
 import os
 import sys
-from argparse import ArgumentParser
+from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Sequence
-from typing import NoReturn
+from importlib import import_module
+from typing import Any, NoReturn
 
-from linkorgs_db import __version__
-from linkorgs_db.cli import commands
 from linkorgs_db.cli.passwords import hide_passwords
-from linkorgs_db.cli.startup import COMMANDS_WITHOUT_PANDAS, hide_pandas_from_arrow
-from linkorgs_db.discovery import modules_in
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.interrupts import Stopped, prompt_interrupts
 from linkorgs_db.progress import report
+from linkorgs_db.release import VERSION
 
+# The modules of commands/, in the order of `linkorgs --help`.
+COMMANDS = (
+    *("match", "dedupe", "sql", "link", "override", "review", "evaluate", "init", "status"),
+    *("load", "unload", "cluster", "embed", "vectors", "train", "model", "uninstall"),
+)
 FAILED = 1
 MISUSED = 2
 
@@ -25,7 +28,20 @@ class UsageError(LinkOrgsError):
     pass
 
 
+class _StoreOnce(Action):
+    """argparse would keep a repeated flag's last value, and drop the others without a word."""
+
+    def __call__(self, parser: ArgumentParser, given: Namespace, value: Any, flag: str | None = None) -> None:
+        if vars(given).setdefault(f"first {self.dest}", value) != value:
+            parser.error(f"{flag} was given twice, and takes one value")
+        setattr(given, self.dest, value)
+
+
 class OneLineParser(ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.register("action", None, _StoreOnce)
+
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message} (see `{self.prog} --help`)")
 
@@ -34,10 +50,10 @@ def build_parser() -> ArgumentParser:
     parser = OneLineParser(
         prog="linkorgs", description="Link organization names in files, DuckDB or Postgres."
     )
-    parser.add_argument("--version", action="version", version=f"linkorgs {__version__}")
+    parser.add_argument("--version", action="version", version=f"linkorgs {VERSION}")
     subparsers = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", required=True)
-    for command in modules_in(commands):
-        command.add_to(subparsers)
+    for command in COMMANDS:
+        import_module(f"linkorgs_db.cli.commands.{command}").add_to(subparsers)
     return parser
 
 
@@ -53,9 +69,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with prompt_interrupts():
             options = build_parser().parse_args(arguments or ["--help"])
-            if argv is None and options.command in COMMANDS_WITHOUT_PANDAS:  # Only in a process of our own.
-                hide_pandas_from_arrow()
-            if argv is None and getattr(options, "threads", None):
+            if argv is None and options.threads:
                 import pyarrow
 
                 pyarrow.set_cpu_count(options.threads)

@@ -10,23 +10,21 @@ import numpy as np
 import pyarrow as pa
 from scipy.cluster.hierarchy import DisjointSet
 
-from linkorgs_db.directory.sparse_rows import Indices, components
-from linkorgs_db.directory.workspace import Workspace
+from linkorgs_db.engines.workspace import Workspace
+from linkorgs_db.papers.sparse_rows import Indices, components
 from linkorgs_db.progress import report
 
 
 def bridge(workspace: Workspace) -> None:
     """Fill the workspace's tables `bridges`, `bodies` and `entities`."""
     for script, table, label in (("address", "bodies", "body"), ("name", "entities", "entity")):
-        workspace.run(f"cluster/bridge_by_{script}.sql")
+        workspace.run(f"directory/cluster/bridge_by_{script}.sql")
         _label_pages(workspace, "kin", "kin", "NOT is_id(evidence)")
-        workspace.run("cluster/shared_ids.sql")
+        workspace.run("directory/cluster/shared_ids.sql")
         _label_pages(workspace, "proposed", "label", "NOT refused")
         _refuse_chains(workspace)
         _label_pages(workspace, table, label, "NOT refused")
-    for source, links, example in workspace.duckdb.execute(
-        workspace.duckdb.render("directory/cluster/refused_ids.sql")
-    ):
+    for source, links, example in workspace.execute(workspace.render("directory/cluster/refused_ids.sql")):
         report(
             f"Note: {links:,} of the same-as links in {source!r} would join entries that their source "
             f"keeps apart, and are not followed; one is {example}."
@@ -40,17 +38,17 @@ def joined(size: int, pairs: pa.Table) -> Indices:
 
 def _label_pages(workspace: Workspace, table: str, label: str, condition: str) -> None:
     """Make `table` (page, `label`), of the groups that the bridges which meet `condition` make."""
-    pages = np.arange(workspace.duckdb.value("SELECT count(*) FROM pages"), dtype=np.int32)
-    pairs = workspace.duckdb.fetch(f"SELECT page, target FROM bridges WHERE {condition}")
+    pages = np.arange(workspace.value("SELECT count(*) FROM pages"), dtype=np.int32)
+    pairs = workspace.fetch(f"SELECT page, target FROM bridges WHERE {condition}")
     workspace.put(table, pa.table({"page": pages, label: joined(len(pages), pairs)}))
 
 
 def _refuse_chains(workspace: Workspace) -> None:
     """Cross the bridges from the strongest down, and refuse each that would complete a forbidden chain."""
-    bridges = workspace.run("cluster/contested_bridges.sql").to_pydict()
+    bridges = workspace.run("directory/cluster/contested_bridges.sql").to_pydict()
     groups = DisjointSet(bridges["page"] + bridges["target"])
     kin_by_source: dict[int, dict[str, int]] = defaultdict(dict)
-    for page, source, kin in workspace.duckdb.execute(
+    for page, source, kin in workspace.execute(
         "SELECT page, source, kin FROM entry_kin JOIN contested USING (page)"
     ):
         kin_by_source[page][source] = kin
@@ -62,6 +60,6 @@ def _refuse_chains(workspace: Workspace) -> None:
         else:
             groups.merge(page, target)
             kin_by_source[groups[page]] = one | other
-    workspace.duckdb.execute(
+    workspace.execute(
         "UPDATE bridges SET refused = true WHERE rowid IN (SELECT unnest($1::bigint[]))", [refused]
     )

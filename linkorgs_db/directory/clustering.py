@@ -2,25 +2,25 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from linkorgs_db.directory import METHODS, bundled
-from linkorgs_db.directory.bipartite import bipartite_clusters
+from linkorgs_db.directory import METHODS
 from linkorgs_db.directory.bridging import bridge
 from linkorgs_db.directory.keys import KEY_TABLES, find_keys, publish_keys
-from linkorgs_db.directory.markov import markov_clusters
-from linkorgs_db.directory.sparse_rows import Indices
 from linkorgs_db.directory.versions import mark_changed
-from linkorgs_db.directory.workspace import Resources, Workspace, open_workspace
-from linkorgs_db.embedded.matcher import Matcher
-from linkorgs_db.engines.database import Database
+from linkorgs_db.engines.database import Database, Resources
+from linkorgs_db.engines.workspace import Workspace, open_workspace
+from linkorgs_db.matcher.matcher import Matcher
 from linkorgs_db.model.files import Model
 from linkorgs_db.model.store import active_model
+from linkorgs_db.papers.bipartite import bipartite_clusters
+from linkorgs_db.papers.markov import markov_clusters
+from linkorgs_db.papers.sparse_rows import Indices
 from linkorgs_db.progress import progress
 
 ALGORITHMS: dict[str, Callable[..., Indices]] = {"markov": markov_clusters, "bipartite": bipartite_clusters}
@@ -45,7 +45,7 @@ def cluster(
     Keys come from the database's active model, unless `model` is given.
     """
     with database.job(), open_workspace(resources) as workspace:
-        matcher = Matcher(model or active_model(database), bundled.read_table, **asdict(resources))
+        matcher = Matcher(model or active_model(database), resources=resources)
         counts = build_graph(workspace, database, matcher)
         made = []
         with progress("Clustering", len(methods), "methods") as advance:
@@ -69,9 +69,11 @@ def build_graph(workspace: Workspace, database: Database, matcher: Matcher) -> s
     for table in ("aliases", "urls", "alias_urls", "url_links"):
         workspace.take(table, database, f"SELECT * FROM linkorgs.{table}")
     find_keys(workspace, matcher)
-    workspace.run("cluster/uses.sql")
+    workspace.run("directory/cluster/uses.sql")
     bridge(workspace)
-    nodes, entities, counts = (column.to_numpy() for column in workspace.run("cluster/graph.sql").columns)
+    nodes, entities, counts = (
+        column.to_numpy() for column in workspace.run("directory/cluster/graph.sql").columns
+    )
     return sparse.csr_array((counts, (nodes, entities))) if len(counts) else None
 
 
@@ -90,10 +92,12 @@ def _replace(
     workspace.put("labels", pa.table({"position": np.arange(len(labels)), "label": labels}))
     workspace.take("previous", database, f"SELECT * FROM linkorgs.cluster_urls WHERE method = '{method}'")
     clusters, next_cluster_id = (
-        workspace.run("cluster/identify.sql", next_cluster_id=next_cluster_id).to_pylist()[0].values()
+        workspace.run("directory/cluster/identify.sql", next_cluster_id=next_cluster_id)
+        .to_pylist()[0]
+        .values()
     )
 
-    workspace.run("cluster/describe.sql", method=method)
+    workspace.run("directory/cluster/describe.sql", method=method)
     for table in CLUSTER_TABLES:
         database.execute(f"DELETE FROM linkorgs.{table} WHERE method = $1", [method])
         workspace.give(f"new_{table}", database, table)

@@ -7,8 +7,8 @@ from importlib import import_module
 import pyarrow as pa
 
 from linkorgs_db.directory.versions import mark_changed
-from linkorgs_db.directory.workspace import Resources, Workspace, open_workspace
-from linkorgs_db.engines.database import Database
+from linkorgs_db.engines.database import Database, Resources
+from linkorgs_db.engines.workspace import Workspace, open_workspace
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.limits import MAX_NAME_LENGTH
 from linkorgs_db.loaders.request import LoadRequest
@@ -51,7 +51,7 @@ def load(
         rejected = _stage(workspace, loader.read(request), request.origin())
         if replaced is not None:
             unload(database, source)
-        rows = _store(workspace, database, source)
+        rows = store_rows(workspace, database, source)
         database.execute(
             "INSERT INTO linkorgs.sources VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
             [
@@ -64,7 +64,7 @@ def load(
             ],
         )
         if any(rows[table] for table in DIRECTORY_TABLES):
-            _mark_stale(database)
+            mark_stale(database)
     return Loaded(source, rows, rejected, replaced)
 
 
@@ -79,7 +79,7 @@ def unload(database: Database, name: str) -> None:
         for table in (*SOURCE_TABLES, "sources"):
             database.execute(f"DELETE FROM linkorgs.{table} WHERE source = $1", [name])
         if sizes[name]:
-            _mark_stale(database)
+            mark_stale(database)
 
 
 def _checked(name: str) -> str:
@@ -90,13 +90,13 @@ def _checked(name: str) -> str:
 
 
 def _stage(workspace: Workspace, tables: Iterable[pa.Table], origin: str) -> dict[str, int]:
-    workspace.run("load/incoming.sql")
+    workspace.run("directory/load/incoming.sql")
     with progress("Reading") as advance:
         for rows in tables:
             incoming = next(table for column, table in INCOMING_TABLES.items() if column in rows.column_names)
-            workspace.duckdb.append(incoming, rows)
+            workspace.append(incoming, rows)
             advance(rows.num_rows)
-    faults = workspace.run("load/clean.sql", max_length=MAX_NAME_LENGTH)
+    faults = workspace.run("directory/load/clean.sql", max_length=MAX_NAME_LENGTH)
     rejected = dict(zip(*faults.to_pydict().values(), strict=True))
     # Refused, so that a wrong file or column never empties the source that it would replace.
     if not rejected.pop(None, 0):
@@ -110,15 +110,15 @@ def describe_rejected(rejected: dict[str, int]) -> str:
     return ", ".join(f"{rows:,} with {fault}" for fault, rows in rejected.items())
 
 
-def _store(workspace: Workspace, database: Database, source: str) -> dict[str, int]:
+def store_rows(workspace: Workspace, database: Database, source: str) -> dict[str, int]:
     for table in ("aliases", "urls"):
         workspace.take(table, database, f"SELECT * FROM linkorgs.{table}")
-    workspace.run("load/number.sql", source=source)
+    workspace.run("directory/load/number.sql", source=source)
     for table in ("aliases", "urls"):
         workspace.give(f"new_{table}", database, table)
     return {table: workspace.give(f"new_{table}", database, table) for table in SOURCE_TABLES}
 
 
-def _mark_stale(database: Database) -> None:
+def mark_stale(database: Database) -> None:
     database.execute("UPDATE linkorgs.clusterings SET stale = true")
     mark_changed(database, ("aliases", "urls", *DIRECTORY_TABLES))

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
@@ -14,6 +15,12 @@ from linkorgs_db.templates import Engine, quote_identifier
 BATCH_ROWS = 100_000
 # The advisory lock that every job takes on Postgres: "linkorgs" read as a number.
 JOB_LOCK = int.from_bytes(b"linkorgs")
+
+
+@dataclass(frozen=True)
+class Resources:
+    threads: int | None = None
+    memory_limit: str | None = None
 
 
 class Database(ABC):

@@ -5,6 +5,7 @@ import re
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -13,7 +14,7 @@ import duckdb
 import pyarrow as pa
 
 from linkorgs_db import templates
-from linkorgs_db.engines.database import BATCH_ROWS, Database
+from linkorgs_db.engines.database import BATCH_ROWS, Database, Resources
 from linkorgs_db.engines.table_names import NamePart
 from linkorgs_db.errors import DatabaseError, LinkOrgsError
 from linkorgs_db.templates import quote_identifier
@@ -23,10 +24,12 @@ IN_MEMORY = (None, "", ":memory:")
 # A file admits one writing process, so jobs can only meet as threads of that process.
 _JOB_LOCK = threading.RLock()
 
+_OWN_SCHEMA = re.compile(r"""(--.*|'[^']*'|"[^"]*")|(?<![\w.])linkorgs\.(?!linkorgs\.|main\.)""")
 _ADVICE = {
-    # The second sign of each pair is Windows' wording.
+    "Out of Memory Error": "out of memory or of temporary disk space; raise --memory-limit",
+    # The signs after the first are Windows' wording.
     **dict.fromkeys(
-        ("Could not set lock", "being used by another process"),
+        ("Could not set lock", "being used by another process", "File is already open in"),
         "the DuckDB file is in use by another process; close that or wait for it to finish",
     ),
     "read-only mode": "the database is open for reading only",
@@ -42,8 +45,9 @@ def connect_duckdb(path: str | None, read_only: bool, create: bool) -> duckdb.Du
         raise LinkOrgsError(f"there is no database at {path}; create one with `linkorgs init --db {path}`")
     with _plain_errors():
         connection = _open_file(file, read_only or (file.exists() and not os.access(file, os.W_OK)))
-        if _catalog(connection).lower() == "linkorgs":
-            # Otherwise `linkorgs.state` could mean the catalog or the schema, and DuckDB refuses to choose.
+        is_alone = connection.execute("FROM duckdb_connection_count()").fetchall() == [(1,)]
+        if is_alone and _catalog(connection).lower() == "linkorgs":
+            # Otherwise a user's `linkorgs.matches` is ambiguous, and DuckDB refuses it.
             connection.execute("ALTER DATABASE linkorgs SET ALIAS TO linkorgs_db; USE linkorgs_db")
     return connection
 
@@ -69,23 +73,22 @@ class DuckDB(Database):
         self.own_schema = f"{quote_identifier(self.catalog)}.linkorgs"
         self._in_transaction = False
 
-    def limit(self, threads: int | None, memory_limit: str | None) -> None:
-        if threads:
-            self.execute("SET threads = $1", [threads])
-        if memory_limit:
-            self.execute("SET memory_limit = $1", [memory_limit])
+    def limit(self, resources: Resources) -> None:
+        for setting, value in asdict(resources).items():
+            if value:
+                self.execute(f"SET {setting} = $1", [value])
 
     def render(self, path: str, **values: Any) -> str:
         return templates.render(path, "duckdb", **values)
 
     def execute(self, statement: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
         with _plain_errors():
-            result = self.connection.execute(statement, list(parameters))
+            result = self.connection.execute(self._qualified(statement), list(parameters))
             return list(result.fetchall()) if result else []
 
     def fetch(self, query: str, parameters: Sequence[Any] = ()) -> pa.Table:
         with _plain_errors():
-            relation = self.connection.sql(query, params=list(parameters) or None)
+            relation = self.connection.sql(self._qualified(query), params=list(parameters) or None)
             return pa.table({}) if relation is None else relation.to_arrow_table()
 
     def batches(self, query: str, parameters: Sequence[Any] = ()) -> Iterator[pa.RecordBatch]:
@@ -128,10 +131,16 @@ class DuckDB(Database):
     def close(self) -> None:
         self.connection.close()
 
+    def _qualified(self, statement: str) -> str:
+        """Where the catalog has our schema's name, and is another's to rename, both must be written."""
+        if self.catalog.lower() != "linkorgs":
+            return statement
+        return _OWN_SCHEMA.sub(lambda found: found[1] or "linkorgs.linkorgs.", statement)
+
     def _insert(self, table: str, rows: pa.Table) -> None:
         with _plain_errors():
             self.connection.register("linkorgs_incoming", rows)
-            self.connection.execute(f"INSERT INTO {table} BY NAME FROM linkorgs_incoming")
+            self.connection.execute(self._qualified(f"INSERT INTO {table} BY NAME FROM linkorgs_incoming"))
             self.connection.unregister("linkorgs_incoming")
 
     def _find_table(self, parts: list[NamePart]) -> Sequence[str] | None:
@@ -164,5 +173,7 @@ def _plain_errors() -> Iterator[None]:
 def _describe(message: str) -> str:
     if raised_in_function := re.search(r"(?:LinkOrgs|Database)Error: (.*)", message):
         return raised_in_function[1]
-    detail = " ".join(message.split("\n\n")[0].split())
-    return next((advice for sign, advice in _ADVICE.items() if sign in detail), detail)
+    detail = " ".join(message.split("\n\n")[0].split()).removeprefix("Invalid Input Error: ")
+    return next(
+        (advice for sign, advice in _ADVICE.items() if sign in message.partition("\nLINE ")[0]), detail
+    )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from linkorgs_db.options import TAKEN_BY, JoinOptions
+from linkorgs_db.options import OPTIONS, JoinOptions
 
 
 def options_per_algorithm(given: dict[str, Any]) -> list[JoinOptions]:
@@ -20,4 +20,6 @@ def options_per_algorithm(given: dict[str, Any]) -> list[JoinOptions]:
 
 
 def _not_taken_by(algorithm: str) -> set[str]:
-    return {name for name, algorithms in TAKEN_BY.items() if algorithm not in algorithms}
+    return {
+        name for name, option in OPTIONS.items() if option.algorithms and algorithm not in option.algorithms
+    }

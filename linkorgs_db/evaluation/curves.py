@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from linkorgs_db.evaluation.metrics import Counts
 from linkorgs_db.evaluation.tasks import Task, widened
+from linkorgs_db.matcher.linker import Linker
 from linkorgs_db.options import JoinOptions
-from linkorgs_db.tables.linker import Linker
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.evaluation.labels import HEADERS, read_labels
 from linkorgs_db.evaluation.tasks import PairTask, TableTask, Task
 from linkorgs_db.files.reading import open_table
-from linkorgs_db.tables.sides import SideColumns, read_side
+from linkorgs_db.tables.sides import read_side
 
 
 def read_task(folder: Path) -> Task:
@@ -16,7 +16,7 @@ def read_task(folder: Path) -> Task:
     if of_pairs:
         return PairTask(labels)
     with open_table(folder / "left.csv") as left, open_table(folder / "right.csv") as right:
-        left_side, right_side = (read_side(file, SideColumns(), "a header 'name'") for file in (left, right))
+        left_side, right_side = (read_side(file, None, {}, "a header 'name'") for file in (left, right))
     return TableTask(left_side.names, right_side.names, labels)
 
 

@@ -9,9 +9,9 @@ import pyarrow as pa
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.evaluation.labels import Pair, pairs_of, spelling
 from linkorgs_db.evaluation.metrics import Counts
+from linkorgs_db.matcher.linker import Linker
 from linkorgs_db.options import JoinOptions
 from linkorgs_db.progress import report
-from linkorgs_db.tables.linker import Linker
 
 # A pair is a match above this probability, as in `linkorgs_match(a, b) > 0.5`.
 _EVEN_ODDS = 0.5

@@ -30,7 +30,7 @@ _LEAST_NOT_UTF_8 = 0.9
 def detect_encoding(source: Source) -> str:
     sample = source.head(_SAMPLE_BYTES)
     found = chardet.detect(sample, include_encodings=(*_UNICODE, _WESTERN), max_bytes=_SAMPLE_BYTES)
-    if found["encoding"] is None and b"\0" in sample[:HEAD_BYTES]:
+    if found["encoding"] is None and b"\0" in sample[:HEAD_BYTES].partition(b"\n")[0]:
         raise wrong_kind(source.label, "not text, or needs --encoding")
     encoding = (found["encoding"] or "ascii").lower().replace("ascii", "utf-8")
     if encoding.startswith("utf") or sample.isascii():

@@ -1,1 +1,1 @@
-"""Saved links and overrides."""
+"""Saved links, overrides and the review page."""

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from linkorgs_db.engines import matcher_for
 from linkorgs_db.engines.database import Database
+from linkorgs_db.engines.state import require_state
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.files.columns import as_text, find_column, optional_column
 from linkorgs_db.files.options import ReadOptions
@@ -16,7 +16,6 @@ from linkorgs_db.files.reading import open_table
 from linkorgs_db.files.values import parse_labels
 from linkorgs_db.limits import Place, check_names
 from linkorgs_db.links.store import require_insert
-from linkorgs_db.schema.state import require_state
 
 _TEXT = pa.string()
 DECISIONS = pa.schema(
@@ -77,10 +76,7 @@ def remove(database: Database, decisions: pa.Table) -> int:
     """How many of this role's decisions there were on these pairs and blocks."""
     with database.transaction():
         require_state(database)
-        with (
-            _temporary(database, "linkorgs_decisions", decisions),
-            _temporary(database, "linkorgs_blocks", _block_keys(database)),
-        ):
+        with _temporary(database, "linkorgs_decisions", decisions):
             return len(database.execute(database.render("links/remove_overrides.sql")))
 
 
@@ -93,15 +89,6 @@ def _checked(rows: pa.Table, place: Place) -> pa.Table:
         if row >= 0:
             raise LinkOrgsError(f"{place(row)}: a decision needs two names, and one is blank")
     return rows.filter(rows["accepted"].is_valid())
-
-
-def _block_keys(database: Database) -> pa.Table:
-    """A plain DuckDB connection cannot fold letter case as joins do, so the matcher does it."""
-    blocks = database.fetch(
-        "SELECT block FROM (SELECT block FROM linkorgs.overrides UNION SELECT block FROM linkorgs_decisions) "
-        "AS either WHERE block IS NOT NULL"
-    )["block"]
-    return pa.table({"block": blocks, "key": matcher_for(database).block_keys(blocks) if blocks else blocks})
 
 
 @contextmanager

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import duckdb
 
-from linkorgs_db.embedded.workspace import Workspace
 from linkorgs_db.engines.database import Database
+from linkorgs_db.engines.workspace import Workspace
 from linkorgs_db.links.store import Link
 from linkorgs_db.templates import quote_literal
 
@@ -31,15 +31,15 @@ class RightKeys:
         insert = "INSERT INTO linkorgs.saved_keys (link, file_name, part, content) VALUES ($1, $2, $3, $4)"
         for relation, path in self._files().items():
             target = quote_literal(str(path))
-            self.workspace.execute(f"COPY (FROM {relation}) TO {target} (COMPRESSION zstd)", load=False)
+            self.workspace.fetch(f"COPY (FROM {relation}) TO {target} (COMPRESSION zstd)")
             with path.open("rb") as file:
                 for part, content in enumerate(iter(lambda: file.read(PART_BYTES), b"")):
                     self.database.execute(insert, [self.link.name, path.name, part, content])
 
     def restore(self) -> bool:
-        """Put them in the workspace, if they are stored."""
+        """If they are stored, have the workspace read them, and describe only the right names it needs."""
         stored = "FROM linkorgs.saved_keys WHERE link = $1 AND file_name = $2"
-        for relation, path in self._files().items():
+        for path in self._files().values():
             parts = self.database.value(f"SELECT count(*) {stored}", [self.link.name, path.name])
             if not parts:
                 return False
@@ -47,12 +47,12 @@ class RightKeys:
                 for part in range(parts):
                     query = f"SELECT content {stored} AND part = $3"
                     file.write(self.database.value(query, [self.link.name, path.name, part]))
-            source = quote_literal(str(path))
-            self.workspace.execute(f"CREATE TEMP VIEW {relation} AS FROM read_parquet({source})", load=False)
+        files = {name: f"FROM read_parquet({quote_literal(path)})" for name, path in self._files().items()}
+        described = "FROM right_names WHERE id IN (SELECT id FROM needed WHERE NOT is_left)"
+        self.workspace.steps = self.workspace.steps.using(**files, right_described=described)
         return True
 
     def _files(self) -> dict[str, Path]:
-        relations = ["right_names", "right_blocks", "right_keys"]
-        relations += [] if self.link.right.url is None else ["right_urls"]
+        relations = ["right_names", "right_blocks", "right_keys", "right_urls"]
         # A key is DuckDB's own hash, which it may change in any release.
         return {name: self.folder / f"{name}-{duckdb.__version__}.parquet" for name in relations}

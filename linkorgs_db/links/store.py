@@ -1,48 +1,29 @@
 """The definitions of saved links: rows of linkorgs.links."""
 
 import re
-from dataclasses import asdict, dataclass, field, fields
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from linkorgs_db.engines.database import Database
+from linkorgs_db.engines.state import require_state
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.files.columns import find_column
-from linkorgs_db.options import JoinOptions
-from linkorgs_db.schema.state import require_state
+from linkorgs_db.options import OPTIONS, SIDES, JoinOptions
 from linkorgs_db.templates import quote_identifier
 
 # With "link_" in front, a name fits the 63 bytes that Postgres gives a view.
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,57}")
-
-
-@dataclass(frozen=True)
-class LinkSide:
-    table: str
-    column: str
-    block: str | None = None
-    url: str | None = None
-
-    def resolved(self, database: Database) -> "LinkSide":
-        """As the catalog spells it, with the table quoted. A clear error if any part is missing."""
-        table = database.table(self.table)
-        columns = database.columns(table)
-        block, url = (
-            None if column is None else find_column(columns, column, self.table)
-            for column in (self.block, self.url)
-        )
-        return LinkSide(table, find_column(columns, self.column, self.table), block, url)
-
-    def as_sql(self, database: Database) -> list[str]:
-        """The arguments of the `side_rows` macro."""
-        side = self.resolved(database)
-        columns = (side.column, side.block, side.url)
-        return [side.table, *("NULL" if column is None else quote_identifier(column) for column in columns)]
+_DEFINITION = ("name", "left_table", "left_column", "right_table", "right_column")
 
 
 @dataclass(frozen=True)
 class Link:
     name: str
-    left: LinkSide
-    right: LinkSide
+    left_table: str
+    left_column: str
+    right_table: str
+    right_column: str
     options: JoinOptions = field(default_factory=JoinOptions)
 
     def __post_init__(self) -> None:
@@ -50,13 +31,22 @@ class Link:
             raise LinkOrgsError(
                 f"{self.name[:70]!r} cannot name a link; use a letter, then up to 57 of a-z, 0-9 and _"
             )
-        for kind in ("block", "url"):
-            if (getattr(self.left, kind) is None) != (getattr(self.right, kind) is None):
-                raise LinkOrgsError(f"give both a left and a right {kind} column, or neither")
-        if self.left.url is not None and self.options.algorithm != "combined":
-            raise LinkOrgsError(
-                f"left_url and right_url need algorithm combined, not {self.options.algorithm}"
-            )
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any]) -> "Link":
+        options: dict[str, Any] = {name: row.get(name) for name in OPTIONS}
+        return cls(**{column: row[column] for column in _DEFINITION}, options=JoinOptions(**options))
+
+    def resolved(self, database: Database) -> dict[str, Any]:
+        """Its row, with quoted tables and columns as the catalog spells them, or a clear error."""
+        row = {column: getattr(self, column) for column in _DEFINITION} | asdict(self.options)
+        for side in SIDES:
+            typed = row[f"{side}_table"]
+            row[f"{side}_table"] = database.table(typed)
+            columns = database.columns(row[f"{side}_table"])
+            for part in ("column", *self.options.columns(side)):
+                row[f"{side}_{part}"] = find_column(columns, row[f"{side}_{part}"], typed)
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in row.items()}
 
 
 def link_owners(database: Database) -> dict[str, str | None]:
@@ -79,11 +69,9 @@ def read_link(database: Database, name: str) -> Link:
     if name not in names:
         known = f"the links are {', '.join(names)}" if names else "make one with `linkorgs link add`"
         raise LinkOrgsError(f"there is no saved link {name!r}; {known}")
-    (row,) = database.fetch("SELECT * FROM linkorgs.links WHERE name = $1", [name]).to_pylist()
-    left, right = (
-        LinkSide(*(row[f"{side}_{part.name}"] for part in fields(LinkSide))) for side in ("left", "right")
+    return Link.from_row(
+        database.fetch("SELECT * FROM linkorgs.links WHERE name = $1", [name]).to_pylist()[0]
     )
-    return Link(name, left, right, JoinOptions(**{part.name: row[part.name] for part in fields(JoinOptions)}))
 
 
 def read_own_link(database: Database, name: str) -> Link:
@@ -102,10 +90,7 @@ def save_link(database: Database, link: Link, replace: bool = False) -> None:
             read_own_link(database, link.name)
         else:
             raise LinkOrgsError(f"link {link.name} exists; refresh it, or pass --replace to redefine it")
-        row = {"name": link.name, **asdict(link.options)}
-        row["sources"] = None if link.options.sources is None else list(link.options.sources)
-        for side, given in (("left", link.left), ("right", link.right)):
-            row |= {f"{side}_{part}": value for part, value in asdict(given.resolved(database)).items()}
+        row = link.resolved(database)
         database.execute(database.render("links/save.sql", columns=list(row)), list(row.values()))
         _keep_view(database, link.name, removed=False)
 

@@ -14,14 +14,17 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.model import format_1
 
 BUNDLED_FOLDER = Path(__file__).parent.parent / "bundled" / "model"
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "model.json"
 VECTORS = "vectors.npy"
 TABLES = {
     "folds": pa.schema([("character", pa.string()), ("folded", pa.string()), ("latin", pa.string())]),
-    "lexicon": pa.schema([("word", pa.string()), ("replacement", pa.string())]),
+    "lexicon": pa.schema(
+        [("word", pa.string()), ("position", pa.int32()), ("replacement", pa.string()), ("kind", pa.string())]
+    ),
     "words": pa.schema(
         [
             ("word", pa.string()),
@@ -53,6 +56,9 @@ class Model:
             Path(name).is_absolute() or ".." in Path(name).parts for name in self._checksums
         ):
             raise self._damaged(MANIFEST)
+        self._is_format_1 = manifest["format"] == 1
+        if self._is_format_1:
+            self.settings = format_1.settings(self.settings)
 
     @staticmethod
     @cache
@@ -85,10 +91,9 @@ class Model:
         files: Mapping[str, bytes] | None = None,
     ) -> "Model":
         """A new model with these settings, tables, vectors and further files, and the rest of this one's."""
-        kept = {name: self.file(name) for name in self._checksums}
-        return _assemble(
-            {**self.settings, **(settings or {})}, {**kept, **_encode(tables or {}, vectors), **(files or {})}
-        )
+        tables = {"lexicon": self.tables["lexicon"], **(tables or {})}  # In today's format.
+        kept = {name: self.file(name) for name in self._checksums} | _encode(tables, vectors)
+        return _assemble({**self.settings, **(settings or {})}, {**kept, **(files or {})})
 
     def file(self, name: str) -> bytes:
         try:
@@ -110,7 +115,13 @@ class Model:
 
     @cached_property
     def tables(self) -> dict[str, pa.Table]:
-        return {name: pq.ParquetFile(pa.BufferReader(self.file(f"{name}.parquet"))).read() for name in TABLES}
+        tables = {
+            name: pq.ParquetFile(pa.BufferReader(self.file(f"{name}.parquet"))).read() for name in TABLES
+        }
+        if self._is_format_1:
+            rows = format_1.lexicon(tables["lexicon"], self.settings["rules"]["unspaced"])
+            tables["lexicon"] = pa.Table.from_pylist(rows, TABLES["lexicon"])
+        return tables
 
     @cached_property
     def vectors(self) -> NDArray[np.int8]:

@@ -1,16 +1,13 @@
-"""The models that a database holds, and the switch from one to another."""
+"""The models that a database holds."""
 
 from pathlib import Path
 
 import pyarrow as pa
 
-from linkorgs_db.discovery import modules_in
 from linkorgs_db.engines.database import Database
+from linkorgs_db.engines.state import require_state
 from linkorgs_db.errors import LinkOrgsError
-from linkorgs_db.model import after_switch
 from linkorgs_db.model.files import Model
-from linkorgs_db.schema.definitions import apply_definitions
-from linkorgs_db.schema.state import require_state
 
 BUNDLED = "bundled"
 
@@ -60,18 +57,6 @@ def save(database: Database, model: Model, name: str) -> None:
             database.execute(
                 "INSERT INTO linkorgs.model_files VALUES ($1, $2, $3)", [model.version, file_name, content]
             )
-
-
-def use(database: Database, model: Model, name: str) -> None:
-    """Store a model, make it the active one, and rebuild what depends on it, all or nothing."""
-    with database.job():
-        if require_state(database).model_version == model.version:
-            return
-        save(database, model, name)
-        activate(database, model)
-        apply_definitions(database, model)
-        for step in modules_in(after_switch):
-            step.run(database)
 
 
 def activate(database: Database, model: Model) -> None:

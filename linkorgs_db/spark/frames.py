@@ -5,21 +5,23 @@ from dataclasses import dataclass
 import pyarrow as pa
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as sql
+from pyspark.sql.types import FractionalType
 
-from linkorgs_db.embedded.matcher import Matcher
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.files.columns import find_column, name_column
-from linkorgs_db.options import JoinOptions
-from linkorgs_db.spark.join import Steps, join
+from linkorgs_db.limits import NO_URLS, URL_LIKE
+from linkorgs_db.matcher.linker import Linker
+from linkorgs_db.matcher.matcher import Matcher
+from linkorgs_db.options import ROLES, JoinOptions
+from linkorgs_db.spark.join import Pipeline, join
 from linkorgs_db.spark.recipe import recipe_for
 from linkorgs_db.spark.shards import Shards, Step, Tables
-from linkorgs_db.tables.linker import Linker
 from linkorgs_db.tables.pairing import SCORE_COLUMNS, check_how, pair_linked_rows
 from linkorgs_db.tables.result import result_headers
-from linkorgs_db.tables.sides import Side, SideColumns
+from linkorgs_db.tables.sides import Side
 
 SHARD_SETTING, SHARD_NAMES = "spark.linkorgs.shardNames", 50_000
-_KEYS = ["name", "block", "url"]
+_KEYS = ["name", *ROLES]
 _SAMPLE_ROWS = 1000
 
 
@@ -35,7 +37,8 @@ def match(
     linker: Linker,
     left: DataFrame,
     right: DataFrame,
-    columns: tuple[SideColumns, SideColumns],
+    left_on: str | None,
+    right_on: str | None,
     options: JoinOptions,
     how: str,
 ) -> DataFrame:
@@ -45,24 +48,20 @@ def match(
     if options.algorithm != "combined":
         raise LinkOrgsError(f"on Spark the algorithm must be combined, not {options.algorithm}")
     size = _shard_size(left)
-    recipe = recipe_for(linker.database, linker.threads, linker.memory_limit)
-    steps = Steps(
-        options, columns[0].block is not None, columns[0].url is not None, linker.overrides() or None
-    )
-
-    sides = _read(left, columns[0], "left"), _read(right, columns[1], "right")
+    recipe = recipe_for(linker.database, linker.resources)
+    sides = _read(left, left_on, options, "left"), _read(right, right_on, options, "right")
     left_names, right_names = (
         side.rows.select(_KEYS).where("name IS NOT NULL").distinct().localCheckpoint() for side in sides
     )
     lefts, rights = (Shards(recipe, 1 + names.count() // size) for names in (left_names, right_names))
-    links = join(steps, left_names, right_names, lefts, rights)
+    links = join(Pipeline(options, linker.overrides()), left_names, right_names, lefts, rights)
 
     # Rows of one right name meet in one shard, where they are chosen among as on one machine.
     links = rights.by("right_name", links)
     linked_right = sides[1].rows.join(links.select(sql.col("right_name").alias("name")), "name", "left_semi")
     as_text = [sql.col(cell).cast("string") for cell in sides[1].cells]
     pairs = rights.run(
-        _pairing_step(steps),
+        _pairing_step(options),
         links=links,
         left_rows=links.select("shard", sql.col("left_name").alias("name"))
         .distinct()
@@ -79,28 +78,38 @@ def _shard_size(rows: DataFrame) -> int:
     return int(size)
 
 
-def _read(frame: DataFrame, columns: SideColumns, side: str) -> _Input:
+def _read(frame: DataFrame, name: str | None, options: JoinOptions, side: str) -> _Input:
     label, headers = f"the {side} table", frame.columns
     cells = [f"{side}_{index}" for index in range(len(headers))]
     rows = frame.toDF(*cells)
 
     def text(header: str | None) -> Column:
-        found = None if header is None else cells[headers.index(find_column(headers, header, label))]
-        return (sql.lit(None) if found is None else sql.col(found)).cast("string")
+        if header is None:
+            return sql.lit(None).cast("string")
+        found = cells[headers.index(find_column(headers, header, label))]
+        written = sql.col(found).cast("string")
+        if isinstance(
+            rows.schema[found].dataType, FractionalType
+        ):  # A number is spelled alike whatever its type.
+            return sql.regexp_replace(written.try_cast("decimal(38, 15)").cast("string"), "[.]?0*$", "")
+        return written
 
-    name = columns.name
     if name is None:
         name = name_column(
             rows.limit(_SAMPLE_ROWS).toArrow().rename_columns(headers), None, label, f"{side}_on="
         )
-    keys = dict(zip(_KEYS, map(text, (name, columns.block, columns.url)), strict=True))
+    keys = dict(zip(_KEYS, map(text, (name, *map(options.columns(side).get, ROLES))), strict=True))
     # Stored, since the rows are read twice, and a second reading may differ or number them differently.
     numbered = rows.withColumns(keys | {f"{side}_row": sql.monotonically_increasing_id()})
-    return _Input(numbered.localCheckpoint(), cells)
+    numbered = numbered.localCheckpoint()
+    urls = numbered.where("trim(url) <> ''")
+    if options.left_url and urls.where(sql.col("url").rlike(URL_LIKE)).isEmpty() and not urls.isEmpty():
+        raise LinkOrgsError(f"{label}: {NO_URLS}")
+    return _Input(numbered, cells)
 
 
-def _pairing_step(steps: Steps) -> Step:
-    given = ["name", *(["block"] if steps.blocked else []), *(["url"] if steps.websites else [])]
+def _pairing_step(options: JoinOptions) -> Step:
+    given = ["name", *options.columns("left")]
 
     def step(matcher: Matcher, tables: Tables) -> Tables:
         left, right = tables["left_rows"], tables["right_rows"]
@@ -108,7 +117,7 @@ def _pairing_step(steps: Steps) -> Step:
             Side("left", left, "name", left.select(given)),
             Side("right", right.drop_columns(["right_row", *_KEYS]), "name", right.select(given)),
         )
-        pairing = pair_linked_rows(matcher, *sides, tables["links"], steps.options.keep, "inner")
+        pairing = pair_linked_rows(matcher, *sides, tables["links"], options.keep, "inner")
         linked = left.take(pairing.left_rows).rename_columns([f"linked_{key}" for key in left.column_names])
         pairs = [*linked.columns, right["right_row"].take(pairing.right_rows), *pairing.scores.columns]
         return {"pairs": pa.table(pairs, names=[*linked.column_names, "right_row", *SCORE_COLUMNS])}
@@ -121,5 +130,5 @@ def _assembled(left: _Input, right: _Input, pairs: DataFrame, how: str) -> DataF
         right.rows.drop(*_KEYS), "right_row", "right" if how in ("right", "outer") else "inner"
     )
     same_keys = [sql.col("name") == sql.col("linked_name")]
-    same_keys += [sql.col(key).eqNullSafe(sql.col(f"linked_{key}")) for key in ("block", "url")]
+    same_keys += [sql.col(key).eqNullSafe(sql.col(f"linked_{key}")) for key in ROLES]
     return left.rows.join(with_right, same_keys, how).select(*left.cells, *right.cells, *SCORE_COLUMNS)

@@ -4,11 +4,12 @@ import pyarrow as pa
 from pyspark.sql import SparkSession
 from pyspark.sql.pandas.functions import arrow_udf
 
+from linkorgs_db.engines.database import Resources
 from linkorgs_db.spark.recipe import matcher_from, recipe_for
 
 
 def install_functions(spark: SparkSession) -> None:
-    recipe = recipe_for(None)
+    recipe = recipe_for(None, Resources())
 
     def linkorgs_match(a: pa.Array, b: pa.Array) -> pa.Array:
         return matcher_from(recipe).probabilities(a, b)

@@ -6,149 +6,102 @@ over the whole right side, and each left shard is sent only what its names would
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 
-from linkorgs_db.embedded import combined
-from linkorgs_db.embedded.matcher import Matcher
-from linkorgs_db.embedded.workspace import Workspace
+from linkorgs_db import templates
 from linkorgs_db.limits import check_names
+from linkorgs_db.matcher.matcher import Matcher
 from linkorgs_db.options import JoinOptions
 from linkorgs_db.spark.recipe import matcher_from
 from linkorgs_db.spark.shards import Shards, Step, Tables
+from linkorgs_db.steps import Steps
 
 # The match share is a mean over the left names, which this many of them give to within about 0.001.
 NAMES_FOR_SHARE = 250_000
 
 
 @dataclass(frozen=True)
-class Steps:
-    """The work that executors do. It is pickled, so it holds no DataFrame."""
+class Pipeline:
+    """sql/pipeline.sql, of which executors run parts. It is pickled, so it holds no DataFrame."""
 
     options: JoinOptions
-    blocked: bool
-    websites: bool
     overrides: pa.Table | None
 
-    def template(self, name: str, results: list[str], **values: Any) -> Step:
-        """A step that runs sql/spark/`name`.sql, and gives the tables `results`."""
-        values |= {
-            "blocked": self.blocked,
-            "websites": self.websites,
-            "overridden": self.overrides is not None,
-        }
+    def giving(self, *results: str, **queries: str) -> Step:
+        """Computes the steps `results` from a shard's tables. `queries` stand in for other steps."""
 
         def step(matcher: Matcher, tables: Tables) -> Tables:
-            with matcher.workspace() as workspace:
-                _put(workspace, tables if self.overrides is None else tables | {"overrides": self.overrides})
-                workspace.run(
-                    f"spark/{name}.sql", keep=self.options.keep, sources=self.options.sources, **values
-                )
-                return {result: workspace.execute(f"FROM {result}") for result in results}
-
-        return step
-
-    def share(self, left_count: int) -> Step:
-        def step(matcher: Matcher, tables: Tables) -> Tables:
-            with matcher.workspace() as workspace:
-                _put(workspace, tables)
-                share = combined.estimated_share(workspace, combined.Scoring(left_count, False, False))
-            return {"share": pa.table({"estimate": [share]})}
-
-        return step
-
-    def rank(self, share: float) -> Step:
-        def step(matcher: Matcher, tables: Tables) -> Tables:
-            with matcher.workspace() as workspace:
-                _put(workspace, tables)
-                overridden = self.overrides is not None
-                return {"links": combined.rank(workspace, self.options, share, overridden=overridden)}
+            for side in tables.keys() & {"left_rows", "right_rows"}:
+                for column in ("name", "block"):
+                    check_names(tables[side][column], lambda _: f"the {side.removesuffix('_rows')} table")  # noqa: B023
+            own = Steps.parse(templates.module("workspace/shards.sql").for_shards())
+            steps = Steps(matcher.table_steps | own).using(**queries)
+            with matcher.joining(self.options, self.overrides, steps, **tables) as workspace:
+                return {result: workspace.fetch(f"FROM {result}") for result in results}
 
         return step
 
 
-def join(steps: Steps, left: DataFrame, right: DataFrame, lefts: Shards, rights: Shards) -> DataFrame:
+def join(pipeline: Pipeline, left: DataFrame, right: DataFrame, lefts: Shards, rights: Shards) -> DataFrame:
     """The rows of `linkorgs_join`, from two sides' distinct `name`, `block` and `url`."""
     left = lefts.by("name", left)
-    asked = lefts.run(steps.template("left_keys", ["asked", "size"]), left_rows=left)
-    filed = rights.run(
-        steps.template("right_keys", ["postings", "identified", "size"]), right_rows=rights.by("name", right)
-    )
-    left_counts = {row.shard: row.names for row in asked["size"].collect()}
-    right_count = sum(row.names for row in filed["size"].collect())
-    searched = _is_searched(matcher_from(lefts.recipe), sum(left_counts.values()), right_count)
+    asked = lefts.run(pipeline.giving("asked", "left_size"), left_rows=left)
+    filing = pipeline.giving("postings", "identified", "right_size", left_keys="FROM right_keys")
+    filed = rights.run(filing, right_rows=rights.by("name", right))
+    postings = filed["postings"].drop("shard").join(asked["asked"], "key", "left_semi").localCheckpoint()
+    counted = rights.run(pipeline.giving("key_counts", "samples"), postings=rights.by("key", postings))
+    key_counts = asked["asked"].join(counted["key_counts"].drop("shard"), "key").localCheckpoint()
+    left_count = sum(row.names for row in asked["left_size"].collect())
+    right_count = sum(row.names for row in filed["right_size"].collect())
+    counts = {"counts": pa.table({"left_count": [left_count], "right_count": [right_count]})}
+    sizes = pipeline.giving("whole_sizes")(matcher_from(lefts.recipe), counts)["whole_sizes"]
+    searched = sizes["searched"][0].as_py()
+    sized = f"SELECT {right_count} AS right_count, {searched} AS searched"
 
-    keyed = _keyed_candidates(steps, lefts, left, asked["asked"], filed["postings"].drop("shard"))
-    scored = lefts.run(
-        steps.template(
-            "score",
-            ["all_scores", "left_names", "right_names", *([] if steps.overrides is None else ["decisions"])],
-            searched=searched,
-            right_count=right_count,
-        ),
-        left_rows=left,
-        keyed=keyed,
-        right_rows=_needed_rows(lefts, filed["identified"].drop("shard"), keyed, searched),
-    )
-    share = steps.options.match_share
-    if share is None:
-        share = _estimated_share(steps, lefts, scored["all_scores"], left_counts)
-    if steps.options.keep == "one-to-one":  # Left names compete for right names, so one task ranks them all.
-        lefts = Shards(lefts.recipe, 1)
-        scored = {name: lefts.to_all(rows).distinct() for name, rows in scored.items()}
-    return lefts.run(steps.rank(share), **scored)["links"].drop("shard")
+    def score(*results: str, batch: DataFrame | None = None, **queries: str) -> dict[str, DataFrame]:
+        names = {"left_rows": left} | ({} if batch is None else {"batch": batch})
+        # The counts alone tell which keys a name follows, and only those keys' postings need to travel.
+        followed = lefts.run(pipeline.giving("followed"), **names, key_counts=key_counts)["followed"]
+        keyed = lefts.run(
+            pipeline.giving("keyed"),
+            **names,
+            key_counts=key_counts,
+            postings=followed.where("NOT sampled").drop("sampled").join(postings, "key"),
+            samples=followed.where("sampled").drop("sampled").join(counted["samples"].drop("shard"), "key"),
+        )["keyed"]
+        right_rows = _needed_rows(lefts, filed["identified"].drop("shard"), keyed, searched)
+        scoring = pipeline.giving(*results, sizes=sized, share="SELECT 0::float8 AS share", **queries)
+        return lefts.run(scoring, **names, keyed=keyed, right_rows=right_rows)
 
-
-def _keyed_candidates(
-    steps: Steps, lefts: Shards, left: DataFrame, asked: DataFrame, postings: DataFrame
-) -> DataFrame:
-    keys = ["key", "scope"] if steps.blocked else ["key"]
-    postings = postings.join(asked, "key", "left_semi").localCheckpoint()
-    counts = asked.join(postings.groupBy(*keys).agg(sql.count("*").alias("names")), "key")
-    inputs = {"left_rows": left, "key_counts": counts.localCheckpoint()}
-    # The counts alone tell which keys a name follows, and only those keys' postings need to travel.
-    none = lefts.to_all(postings.limit(0))
-    followed = lefts.run(steps.template("candidates", ["followed"]), **inputs, postings=none)["followed"]
-    return lefts.run(
-        steps.template("candidates", ["keyed"]), **inputs, postings=followed.join(postings, keys)
-    )["keyed"]
+    first = score("scored", "crowded", "first_scores")
+    scored = first["scored"]
+    if not first["crowded"].isEmpty():
+        wider = score("scored", batch=first["crowded"], crowded="FROM batch WHERE false")
+        scored = scored.unionByName(wider["scored"])
+    share = _share(pipeline, lefts, left, first["first_scores"], left_count)
+    scored = scored.withColumn("share", sql.lit(share))
+    if pipeline.options.keep == "one-to-one":  # Left names compete, so one task ranks them all.
+        lefts, scored = Shards(lefts.recipe, 1), scored.withColumn("shard", sql.lit(0))
+    return lefts.run(pipeline.giving("links"), scored=scored)["links"].drop("shard")
 
 
 def _needed_rows(lefts: Shards, right: DataFrame, keyed: DataFrame, searched: bool) -> DataFrame:
     if searched:  # Its budget admits only a right side that is about as small as a shard.
         return lefts.to_all(right)
     wanted = keyed.select("shard", sql.col("right_id").alias("id")).distinct()
-    return wanted.join(right.where("NOT is_decided"), "id").unionByName(
-        lefts.to_all(right.where("is_decided"))
-    )
+    decided = lefts.to_all(right.where("is_decided"))
+    return wanted.join(right.where("NOT is_decided"), "id").unionByName(decided)
 
 
-def _estimated_share(steps: Steps, lefts: Shards, scores: DataFrame, left_counts: dict[int, int]) -> float:
+def _share(pipeline: Pipeline, lefts: Shards, left: DataFrame, scores: DataFrame, left_count: int) -> float:
     """Shards are cut by a hash of the name, so the first few are a fair sample."""
-    sampled = 1 + lefts.count * NAMES_FOR_SHARE // max(sum(left_counts.values()), 1)
-    left_count = sum(count for shard, count in left_counts.items() if shard < sampled)
-    sample = scores.where(sql.col("shard") < min(sampled, lefts.count)).withColumn("shard", sql.lit(0))
-    shares = Shards(lefts.recipe, 1).run(steps.share(left_count), all_scores=sample)["share"].collect()
-    # Without any score there is no link, whatever the share.
-    return float(shares[0].estimate) if shares else 0.0
-
-
-def _is_searched(matcher: Matcher, left_count: int, right_count: int) -> bool:
-    with matcher.workspace() as workspace:
-        answer = workspace.run("spark/is_searched.sql", left_count=left_count, right_count=right_count)
-    return bool(answer[0][0].as_py())
-
-
-def _put(workspace: Workspace, tables: Tables) -> None:
-    for name, table in tables.items():
-        if name in ("left_rows", "right_rows"):
-            _check_side(table, name.removesuffix("_rows"))
-        workspace.put(name, table)
-
-
-def _check_side(rows: pa.Table, side: str) -> None:
-    for column in ("name", "block"):
-        check_names(rows[column], lambda _: f"the {side} table")
+    if pipeline.options.match_share is not None:
+        return pipeline.options.match_share
+    is_sampled = sql.col("shard") <= lefts.count * NAMES_FOR_SHARE // max(left_count, 1)
+    left, scores = (rows.where(is_sampled).withColumn("shard", sql.lit(0)) for rows in (left, scores))
+    found = Shards(lefts.recipe, 1).run(pipeline.giving("share"), left_rows=left, first_scores=scores)
+    # Without any name there is no link, whatever the share.
+    return next((row.share for row in found["share"].collect()), 0.0)

@@ -13,8 +13,8 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 
-from linkorgs_db.embedded.matcher import Matcher
 from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.matcher.matcher import Matcher
 from linkorgs_db.spark.recipe import Recipe, matcher_from
 
 Tables = dict[str, pa.Table]
@@ -48,7 +48,9 @@ class Shards:
         given = to_arrow_schema(tagged.drop("shard").schema)
         # Spark must know the result's columns beforehand, and a run on no rows tells them.
         empty = step(matcher_from(self.recipe), _untagged(given.empty_table()))
-        schema = pa.schema({"shard": pa.int32()} | {name: _row_type(rows) for name, rows in empty.items()})
+        schema = pa.schema(
+            {"shard": pa.int32()} | {name: pa.struct(rows.schema) for name, rows in empty.items()}
+        )
         recipe = self.recipe
 
         def task(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -75,27 +77,15 @@ def _computed(rows: DataFrame) -> DataFrame:
 
 
 def _untagged(rows: pa.Table) -> Tables:
-    tables = {name: pa.Table.from_struct_array(pc.drop_null(rows[name])) for name in rows.column_names}
-    return {name: _with_keys_as(table, pa.uint64()) for name, table in tables.items()}
+    return {name: pa.Table.from_struct_array(pc.drop_null(rows[name])) for name in rows.column_names}
 
 
 def _tagged(tables: Tables, schema: pa.Schema) -> Iterator[pa.RecordBatch]:
     context = TaskContext.get()
     assert context
     for name, table in tables.items():
-        for batch in _with_keys_as(table, pa.int64()).to_batches(_BATCH_ROWS):
+        for batch in table.to_batches(_BATCH_ROWS):
             columns = {field.name: pa.nulls(len(batch), field.type) for field in schema}
             columns["shard"] = pa.repeat(pa.scalar(context.partitionId(), pa.int32()), len(batch))
             columns[name] = batch.to_struct_array()
             yield pa.record_batch(columns, schema)
-
-
-def _row_type(table: pa.Table) -> pa.StructType:
-    return pa.struct(_with_keys_as(table, pa.int64()).schema)
-
-
-def _with_keys_as(table: pa.Table, kind: pa.DataType) -> pa.Table:
-    """A key is an unsigned hash, and Spark has only signed integers. The bits stay the same."""
-    if "key" not in table.column_names:
-        return table
-    return table.set_column(table.column_names.index("key"), "key", table["key"].cast(kind, safe=False))

@@ -1,1 +1,1 @@
-"""Links whole rows, of files, DataFrames and database tables, by way of their names."""
+"""Links and groups whole rows, of files, DataFrames and database tables, by way of their names."""

@@ -7,13 +7,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from linkorgs_db.embedded.matcher import Matcher
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.files.columns import as_text
 from linkorgs_db.limits import MAX_RESULT_ROWS
+from linkorgs_db.matcher.linker import Linker
+from linkorgs_db.matcher.matcher import Matcher
 from linkorgs_db.options import JoinOptions
-from linkorgs_db.tables.linker import Linker
-from linkorgs_db.tables.sides import Side
+from linkorgs_db.tables.sides import Side, block_keys
 
 JOIN_KINDS = ("left", "inner", "right", "outer")
 LINK_COLUMNS = ("probability", "confidence", "distance", "reason")
@@ -82,14 +82,9 @@ def pair_linked_rows(
 def _keys(matcher: Matcher, names: pa.Table, linked: pa.ChunkedArray) -> tuple[pa.Table, pa.Array]:
     """A side's (name, block, url) and its names in the links, with a number for each linked name."""
     numbered = linked.cast(pa.string()).combine_chunks().dictionary_encode()
-    block = url = pa.nulls(names.num_rows, pa.string())
-    if "block" in names.column_names:
-        blocks = names["block"].combine_chunks().dictionary_encode()
-        block = matcher.block_keys(blocks.dictionary).take(blocks.indices)
-    if "url" in names.column_names:
-        url = names["url"]
+    url = names["url"] if "url" in names.column_names else pa.nulls(names.num_rows, pa.string())
     name = pc.index_in(names["name"], numbered.dictionary)
-    return pa.table({"name": name, "block": block, "url": url}), numbered.indices
+    return pa.table({"name": name, "block": block_keys(matcher, names), "url": url}), numbered.indices
 
 
 def _preference_order(rows: pa.Table, names: pa.ChunkedArray) -> Indices:

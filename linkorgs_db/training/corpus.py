@@ -12,7 +12,7 @@ from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.training.held_out import is_held_out
 
 # Tickers, acronyms and former names say nothing about spelling, so they would only blur the encoder.
-_UNSPELLED_KINDS = {"ticker", "acronym", "former"}
+UNSPELLED_KINDS = {"ticker", "acronym", "former"}
 
 
 Groups = list[list[str]]
@@ -62,7 +62,7 @@ def names_by_url(aliases: pa.Table) -> dict[str, list[str]]:
     for alias, url, kind in zip(
         *(aliases[column].to_pylist() for column in ("alias", "url", "kind")), strict=True
     ):
-        if kind not in _UNSPELLED_KINDS:
+        if kind not in UNSPELLED_KINDS:
             found[url].add(alias)
     return {url: sorted(found[url]) for url in sorted(found)}
 

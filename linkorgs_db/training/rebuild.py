@@ -1,22 +1,36 @@
-"""Rebuild all that ships in bundled/: python -m linkorgs_db.training.rebuild CORPUS TASKS"""
+"""Rebuilds what ships in bundled/: python -m linkorgs_db.training.rebuild [CORPUS TASKS]"""
 
 from argparse import ArgumentParser
 from pathlib import Path
 
-from linkorgs_db.directory.rebuild import rebuild as rebuild_directory
-from linkorgs_db.model.files import BUNDLED_FOLDER
-from linkorgs_db.training.build import build_model, cache_folder
-from linkorgs_db.training.vocabulary.rules import model_with_rules
+from linkorgs_db.matcher.matcher import Matcher
+from linkorgs_db.model.files import BUNDLED_FOLDER, Model
+from linkorgs_db.training import bundled_directory, manifest
+from linkorgs_db.training.vocabulary.rules import no_directory, with_rules
+from linkorgs_db.training.vocabulary.words import reannotated
+
+
+def with_vocabulary(model: Model) -> Model:
+    """`model` with the files of vocabulary/lexicon/ as they are now. What it has learned stays."""
+    model = with_rules(model)
+    return model.replace(tables={"words": reannotated(Matcher(model, no_directory))})
 
 
 def main() -> None:
-    parser = ArgumentParser(description="Rebuild the bundled directory and model.")
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("tasks", type=Path)
+    parser = ArgumentParser(description="Without arguments, only take in the changes to the lexicon.")
+    parser.add_argument("corpus", type=Path, nargs="?", help="train both anew from this corpus")
+    parser.add_argument("tasks", type=Path, nargs="?", help="and from these labelled tasks")
     args = parser.parse_args()
+    if args.corpus:
+        manifest.check({"corpus": args.corpus, "tasks": args.tasks or parser.error("CORPUS needs TASKS")})
+    model = with_vocabulary(Model.bundled())
     # The directory needs only the rules, and the mix then learns how far to trust it.
-    rebuild_directory(args.corpus, model_with_rules())
-    build_model(args.corpus, args.tasks, cache_folder()).write(BUNDLED_FOLDER)
+    bundled_directory.rebuild(args.corpus, model)
+    if args.corpus:
+        from linkorgs_db.training.build import build_model, cache_folder  # Only this needs torch.
+
+        model = build_model(args.corpus, args.tasks, cache_folder())
+    model.write(BUNDLED_FOLDER)
 
 
 if __name__ == "__main__":

@@ -1,17 +1,16 @@
 {#- Deduplication: average-linkage clustering of a column's names. Two groups merge only if their members are
     alike on average, so a name that resembles two organizations does not join them. -#}
-{% from "dedupe/ties.sql" import blocks_agree, members, ties %}
-{% from "matching/blocks.sql" import block_key %}
+{% from "dedupe/ties.sql" import blocks_agree %}
+{% from "matching/sides.sql" import with_blocks %}
 
 {#- Above a half, or a name would join a pair by being tied to one of the two. -#}
 {% set MIN_CONFIDENCE = 0.6 %}
 {#- A name has only so many candidates, so in a large group it is expected to be tied to this many. -#}
 {% set EXPECTED_TIES = 3 %}
 
-{#- Defines `merges` (child, parent). Each round merges the groups that are each other's best choice, and
+{#- Rows of (child, parent). Each round merges the groups that are each other's best choice, and
     drops those that have no choice left. A row is the ties between groups `a` and `b`, until they merge. -#}
-{% macro merges(min_confidence) %}
-{% call primitives.step("merges") %}
+{% macro merges() %}
 WITH RECURSIVE rounds AS (
     SELECT a, b, a_block, b_block, CAST(1 AS bigint) AS a_size, CAST(1 AS bigint) AS b_size,
         weight, CAST(1 AS bigint) AS ties, accepted, rejected, CAST(NULL AS bigint) AS child
@@ -19,7 +18,7 @@ WITH RECURSIVE rounds AS (
     UNION ALL
     SELECT * FROM (
         SELECT new_a, new_b, max(new_a_block), max(new_b_block), max(new_a_size), max(new_b_size),
-            CAST(sum(weight) AS bigint), CAST(sum(ties) AS bigint), bool_or(accepted), bool_or(rejected),
+            CAST(sum(weight) AS bigint), CAST(sum(ties) AS bigint), max(accepted), max(rejected),
             max(CASE WHEN mutual THEN greatest(a, b) END)
         FROM (
             SELECT *
@@ -27,7 +26,7 @@ WITH RECURSIVE rounds AS (
                 , coalesce(min(CASE WHEN mutual THEN least(a, b) END) OVER of_{{ own }}, {{ own }}) AS new_{{ own }}
                 , coalesce(max(CASE WHEN mutual THEN greatest(a_block, b_block) END) OVER of_{{ own }}, {{ own }}_block) AS new_{{ own }}_block
                 -- An accepted name may look like nothing else in its group, and must not dilute it.
-                , coalesce(max(CASE WHEN mutual AND accepted THEN greatest(a_size, b_size) WHEN mutual THEN a_size + b_size END)
+                , coalesce(max(CASE WHEN mutual AND accepted > 0 THEN greatest(a_size, b_size) WHEN mutual THEN a_size + b_size END)
                     OVER of_{{ own }}, {{ own }}_size) AS new_{{ own }}_size
                 , bool_or(allowed) OVER of_{{ own }} AS {{ own }}_has_choice
             {% endfor %}
@@ -35,8 +34,8 @@ WITH RECURSIVE rounds AS (
                 SELECT *, allowed AND row_number() OVER (PARTITION BY a {{ _best_first() }}) = 1
                     AND row_number() OVER (PARTITION BY b {{ _best_first() }}) = 1 AS mutual
                 FROM (
-                    SELECT *, NOT rejected AND {{ blocks_agree("a_block", "b_block") }}
-                        AND (accepted OR likeness >= 1000 * {{ min_confidence }}) AS allowed
+                    SELECT *, (rejected = 0 OR accepted > rejected) AND {{ blocks_agree("a_block", "b_block") }}
+                        AND (accepted > 0 OR likeness >= 1000 * coalesce((options).min_confidence, {{ MIN_CONFIDENCE }})) AS allowed
                     FROM (
                         SELECT *, CAST(weight AS float8)
                             / greatest(ties, least(a_size, b_size) * least(greatest(a_size, b_size), {{ EXPECTED_TIES }})) AS likeness
@@ -51,7 +50,6 @@ WITH RECURSIVE rounds AS (
     ) AS merged
 )
 SELECT child, a AS parent FROM rounds WHERE child IS NOT NULL
-{% endcall %}
 {% endmacro %}
 
 {#- Among equals, small groups go first, which lets many merge in one round. -#}
@@ -59,28 +57,22 @@ SELECT child, a AS parent FROM rounds WHERE child IS NOT NULL
 ORDER BY allowed DESC, accepted DESC, likeness DESC, a_size + b_size, least(a, b), greatest(a, b)
 {%- endmacro %}
 
-{#- Defines `groups` (name, block, group_id, canonical_name, conflict). `rows` (name, block) are the column's own,
-    repeats included. `conflict` is a name that this one was accepted with, and that a rejection keeps away. -#}
-{% macro groups(rows, scores, blocked, overridden, min_confidence) %}
-{{ members(overridden) }}
-{{ ties(scores, overridden) }}
-{{ merges("coalesce(CAST(%s AS float8), %s)" % (min_confidence, MIN_CONFIDENCE)) }}
-
-{% call primitives.step("roots") %}
+{#- Rows of (node, root). -#}
+{% macro roots() %}
 WITH RECURSIVE descendants AS (
     SELECT node, node AS root FROM (SELECT node FROM members EXCEPT SELECT child FROM merges) AS unmerged
     UNION ALL
     SELECT m.child, d.root FROM descendants AS d JOIN merges AS m ON m.parent = d.node
 )
 SELECT node, root FROM descendants
-{% endcall %}
+{% endmacro %}
 
-{% call primitives.step("group_ties") %}
+{% macro group_ties() %}
 SELECT t.*, a.root AS a_root, b.root AS b_root FROM ties AS t JOIN roots AS a ON a.node = t.a JOIN roots AS b ON b.node = t.b
-{% endcall %}
+{% endmacro %}
 
-{#- The canonical name is the commonest spelling; then the one most like the rest; then one not in a single case. #}
-{% call primitives.step("group_members") %}
+{#- The canonical name is the commonest spelling; then the one most like the rest; then one not in a single case. -#}
+{% macro group_members() %}
 SELECT m.id, m.block, m.node, r.root, n.name, max(m.block) OVER (PARTITION BY r.root) AS group_block,
     first_value(n.name) OVER (
         PARTITION BY r.root
@@ -90,39 +82,28 @@ SELECT m.id, m.block, m.node, r.root, n.name, max(m.block) OVER (PARTITION BY r.
 FROM members AS m
 JOIN roots AS r ON r.node = m.node
 JOIN left_names AS n ON n.id = m.id
-JOIN (
-    SELECT {{ primitives.name_id("name") }} AS id, {{ "coalesce(%s, '')" % block_key("block") if blocked else "CAST('' AS text)" }} AS block,
-        count(*) AS uses
-    FROM {{ rows }} AS given GROUP BY 1, 2
-) AS c ON c.id = m.id AND {{ primitives.bytewise("c.block") }} = m.block
+JOIN (SELECT id, block_key, count(*) AS uses FROM ({{ with_blocks("left_rows") }}) AS given GROUP BY id, block_key) AS c
+    ON c.id = m.id AND c.block_key = m.block
 LEFT JOIN (SELECT a, sum(weight) AS weight FROM group_ties WHERE a_root = b_root GROUP BY a) AS t ON t.a = m.node
-{% endcall %}
+{% endmacro %}
 
-{% call primitives.step("conflicts") %}
-SELECT t.a AS node, min(m.name) AS name
-FROM group_ties AS t
-JOIN group_members AS m ON m.node = t.b
-WHERE t.accepted AND (t.a_root, t.b_root) IN (SELECT a_root, b_root FROM group_ties WHERE rejected)
-GROUP BY t.a
-{% endcall %}
-
-{% call primitives.stream("groups") %}
-SELECT n.name, nullif(b.block, '') AS block, g.group_id, g.canonical_name, c.name AS conflict
+{#- The rows of `linkorgs_dedupe`. -#}
+{% macro groups() %}
+SELECT n.name, nullif(b.block, '') AS block, g.group_id, g.canonical_name
 FROM left_blocks AS b
 JOIN left_names AS n ON n.id = b.id
 LEFT JOIN (
     SELECT *, dense_rank() OVER (ORDER BY canonical_name, group_block, root) AS group_id FROM group_members
 ) AS g ON g.id = b.id AND g.block = b.block
-LEFT JOIN conflicts AS c ON c.node = g.node
-{% endcall %}
 {% endmacro %}
 
-{#- A query for one line about the conflicts in `groups`, or NULL if there is none. -#}
-{% macro conflict_report() %}
+{#- One row: a line about the accepted pairs that a rejection keeps apart, or NULL if there is none. -#}
+{% macro conflicts() %}
 SELECT 'decisions contradict each other, so a rejection keeps these accepted pairs apart: '
     || string_agg(pair, '; ' ORDER BY pair) AS report
 FROM (
-    SELECT DISTINCT '"' || least(name, conflict) || '" and "' || greatest(name, conflict) || '"' AS pair
-    FROM groups WHERE conflict IS NOT NULL
-) AS pairs
+    SELECT DISTINCT '"' || least(a.name, b.name) || '" and "' || greatest(a.name, b.name) || '"' AS pair
+    FROM group_ties AS t JOIN group_members AS a ON a.node = t.a JOIN group_members AS b ON b.node = t.b
+    WHERE t.accepted > 0 AND t.a_root <> t.b_root AND (t.a_root, t.b_root) IN (SELECT a_root, b_root FROM group_ties WHERE rejected > 0)
+) AS kept_apart
 {% endmacro %}

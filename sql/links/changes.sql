@@ -2,12 +2,12 @@
     and their repeats. Nothing here writes, so `status` can ask too. -#}
 {% from "matching/overrides.sql" import as_typed, both_ways %}
 
-{#- A user's table as (name, block, url), without its collations, which would enter the digests.
-    The last three arguments are quoted columns, or NULL. -#}
-{% macro side_rows(table, name, block, url) -%}
-SELECT CAST({{ name }} AS text) COLLATE "C" AS name, CAST({{ block }} AS text) COLLATE "C" AS block,
-    CAST({{ url }} AS text) COLLATE "C" AS url
-FROM {{ table }} WHERE {{ name }} IS NOT NULL
+{#- A user's table as its names and each role, without its collations. The arguments are quoted columns, or NULL. -#}
+{% macro side_rows(table, name) -%}
+SELECT CAST({{ name }} AS text) COLLATE "C" AS name
+    {%- for column in varargs %}, ({{ primitives.as_text(column) }}) COLLATE "C" AS {{ known.ROLES[loop.index0] }}{% endfor %}
+
+FROM {{ table }} WHERE CAST({{ name }} AS text) IS NOT NULL
 {%- endmacro %}
 
 {% macro _joined(values) -%}
@@ -20,21 +20,26 @@ FROM {{ table }} WHERE {{ name }} IS NOT NULL
 {% macro name_digests(left_rows) %}
 SELECT n.name, n.digest AS rows_digest, coalesce(o.digest, 0) AS overrides_digest
 FROM (
-    SELECT name, {{ _digest("name", "block", "url") }} AS digest
-    FROM (SELECT {{ primitives.bytewise("name") }} AS name, block, url FROM {{ left_rows }} AS given) AS named
+    SELECT name, {{ _digest("name", *known.ROLES) }} AS digest
+    FROM {{ left_rows }} AS given
     GROUP BY name
 ) AS n
 LEFT JOIN (
-    SELECT one, {{ _digest("one", "other", "block", "accepted") }} AS digest
+    SELECT one, {{ _digest("one", "other", "block", "accepted", "precedence") }} AS digest
     FROM {{ both_ways("linkorgs.overrides_in_force") }} AS given GROUP BY one
 ) AS o ON o.one = {{ as_typed("n.name") }}
 {% endmacro %}
 
-{% set SCORING_OPTIONS = [
-    "left_block IS NULL", "left_url IS NULL", "keep", "sources", "algorithm", "measure", "q", "max_distance",
-    "max_network_distance", "matches_per_name",
-] %}
-{% macro ranking_digest(share) %}md5({{ _joined(["min_confidence", share]) }}){% endmacro %}
+{#- The tables' digests follow their columns, so of those it only counts whether they are given. -#}
+{% macro _options_digest(ranks_only, share="match_share") -%}
+{% set values = [] %}
+{% for name, option in known.OPTIONS.items() if option.ranks_only == ranks_only %}
+{% set _ = values.append(share if name == "match_share" else name ~ " IS NULL" if name in known.COLUMN_OPTIONS else name) %}
+{% endfor %}
+md5({{ _joined(values) }})
+{%- endmacro %}
+
+{% macro ranking_digest(share) %}{{ _options_digest(true, share) }}{% endmacro %}
 
 {#- Each column of linkorgs.links that records an input, what to call that input, and whether a change in it
     can move every name's scores. -#}
@@ -60,10 +65,10 @@ SELECT present.*,
     {% endfor %}
     AS rescore_all
 FROM (
-    SELECT l.name AS link, s.model_version, s.directory_version, CAST({{ release | literal }} AS text) AS release,
-        md5({{ _joined(SCORING_OPTIONS) }}) AS scoring_digest, {{ ranking_digest("match_share") }} AS ranking_digest,
+    SELECT l.name AS link, s.model_version, s.directory_version, CAST({{ release }} AS text) AS release,
+        {{ _options_digest(false) }} AS scoring_digest, {{ ranking_digest("match_share") }} AS ranking_digest,
         n.left_digest, n.overrides_digest,
-        (SELECT CAST(coalesce({{ _digest("name", "block", "url") }}, 0) AS text) FROM {{ right_rows }} AS given) AS right_digest
+        (SELECT CAST(coalesce({{ _digest("name", *known.ROLES) }}, 0) AS text) FROM {{ right_rows }} AS given) AS right_digest
     FROM linkorgs.links AS l, linkorgs.state AS s, (
         SELECT CAST(coalesce(sum(rows_digest), 0) AS text) AS left_digest,
             CAST(coalesce(sum(overrides_digest), 0) AS text) AS overrides_digest

@@ -4,7 +4,7 @@
 {% set as_reader = "WITH (security_invoker)" if engine == "postgres" else "" %}
 
 {% macro create_view(view, link) -%}
-CREATE OR REPLACE VIEW linkorgs.{{ view }} {{ as_reader }} AS SELECT * FROM linkorgs.matches WHERE link = {{ link }}
+CREATE OR REPLACE VIEW linkorgs.{{ view }} {{ as_reader }} AS SELECT * FROM {{ "linkorgs." if engine == "postgres" }}matches WHERE link = {{ link }}
 {%- endmacro %}
 
 {% macro delete_rows(link) %}

@@ -1,67 +1,97 @@
 {#- How well each word of one name is accounted for in the other. -#}
+{% from "matching/profile.sql" import EVERY_WORD %}
+{% from "matching/words.sql" import CONTRAST, NUMBER, ORDINARY, PLACE, UNFAMILIAR %}
 
-{% set NUMBER, PLACE, CONTRAST, GENERIC = 1, 2, 3, 4 %}
-{#- A word at least this rare is more likely a slip or a coinage than a word in its own right. -#}
-{% set UNFAMILIAR = 125 %}
+{#- A word's credit, by how the other name has it. -#}
+{% set SAME_WORD = 100 %}
+{% set BEGINS_A_WORD = 94 %}
+{% set WITHIN_A_WORD = 92 %}
+{% set TRANSLATED = 90 %}
+{% set SAME_CONSONANTS = 86 %}
+{% set AS_INITIALS = 84 %}
+{#- What a word gets whose trigrams are all there, and in proportion for fewer. -#}
+{% set ALL_TRIGRAMS = 80 %}
+{% set WITHIN_A_NUMBER = 50 %}
+{#- With less, a word is missing. -#}
+{% set FOUND = 40 %}
+{% set LETTERS_BEGIN_A_WORD = 30 %}
 
-{#- Credit out of 100 for word `w` in profile `other`. -#}
-{% macro credit() %}
+{#- Of a long word, only so many letters are compared. -#}
+{% set COMPARED_LETTERS = 10 %}
+
+{#- The credit of word `w` in profile `other`. -#}
+{% macro credit(other) %}
 CASE
-    WHEN strpos(other.spaced, ' ' || w.word || ' ') > 0 THEN 100
-    WHEN w.kind = {{ NUMBER }} THEN CASE WHEN length(w.word) > 2 AND strpos(other.compact, w.word) > 0 THEN 50 ELSE 0 END
-    WHEN length(w.word) > 2 AND strpos(other.spaced, ' ' || w.word) > 0 THEN 94
-    WHEN length(w.word) > 3 AND strpos(other.compact, w.word) > 0 THEN 92
-    WHEN strpos(other.spaced, ' ' || w.concept || ' ') > 0 OR strpos(other.concepts, ' ' || w.word || ' ') > 0 THEN 90
-    WHEN length(w.skeleton) > 3 AND strpos(other.skeleton, w.skeleton || ' ') > 0 THEN 86
-    WHEN length(w.word) > 1 AND strpos(other.initials, w.word) > 0 THEN 84
-    WHEN length(w.word) < 3 THEN CASE WHEN strpos(other.spaced, ' ' || w.word) > 0 THEN 30 ELSE 0 END
-    -- Otherwise, the share of its first trigrams that the other name holds.
+    WHEN strpos({{ other }}.spaced, ' ' || w.word || ' ') > 0 THEN {{ SAME_WORD }}
+    WHEN w.kind = {{ NUMBER }} THEN CASE WHEN length(w.word) > 2 AND strpos({{ other }}.compact, w.word) > 0 THEN {{ WITHIN_A_NUMBER }} ELSE 0 END
+    WHEN length(w.word) > 2 AND strpos({{ other }}.spaced, ' ' || w.word) > 0 THEN {{ BEGINS_A_WORD }}
+    WHEN length(w.word) > 3 AND strpos({{ other }}.compact, w.word) > 0 THEN {{ WITHIN_A_WORD }}
+    WHEN strpos({{ other }}.spaced, ' ' || w.concept || ' ') > 0 OR strpos({{ other }}.concepts, ' ' || w.word || ' ') > 0 THEN {{ TRANSLATED }}
+    WHEN length(w.skeleton) > 3 AND strpos({{ other }}.skeleton, w.skeleton || ' ') > 0 THEN {{ SAME_CONSONANTS }}
+    WHEN length(w.word) > 1 AND strpos({{ other }}.initials, w.word) > 0 THEN {{ AS_INITIALS }}
+    WHEN length(w.word) < 3 THEN CASE WHEN strpos({{ other }}.spaced, ' ' || w.word) > 0 THEN {{ LETTERS_BEGIN_A_WORD }} ELSE 0 END
     ELSE CAST(floor((
-        CAST(strpos(other.spaced, ' ' || left(w.word, 2)) > 0 AS int)
-        + CAST(strpos(other.spaced, right(w.word, 2) || ' ') > 0 AS int)
-        {% for start in range(1, 9) %}
-        + CASE WHEN length(w.word) < {{ start + 2 }} THEN 0 ELSE CAST(strpos(other.spaced, substr(w.word, {{ start }}, 3)) > 0 AS int) END
+        CAST(strpos({{ other }}.spaced, ' ' || left(w.word, 2)) > 0 AS int)
+        + CAST(strpos({{ other }}.spaced, right(w.word, 2) || ' ') > 0 AS int)
+        {% for start in range(1, COMPARED_LETTERS - 1) %}
+        + CASE WHEN length(w.word) < {{ start + 2 }} THEN 0 ELSE CAST(strpos({{ other }}.spaced, substr(w.word, {{ start }}, 3)) > 0 AS int) END
         {% endfor %}
-    ) * CAST(80 AS float8) / least(length(w.word), 10)) AS int)
+    ) * CAST({{ ALL_TRIGRAMS }} AS float8) / least(length(w.word), {{ COMPARED_LETTERS }})) AS int)
 END
 {% endmacro %}
 
-{#- A row for each of `pairs`: totals over the words of its `side` name ("short" or "long").
-    They are sums of integers, so no order of rows changes them. -#}
-{% macro alignment(pairs, side) %}
-SELECT left_id, right_id,
-    CAST(count(*) AS float8) AS words,
-    {% for name, total in {
-        "rarity": "sum(rarity)",
-        "shared": "sum(CASE WHEN credit = 100 THEN rarity ELSE 0 END)",
-        "rarest_shared": "max(CASE WHEN credit > 80 THEN rarity ELSE 0 END)",
-        "credited": "sum(credit * rarity)",
-        "first_credit": "max(CASE WHEN position = 1 THEN credit ELSE 0 END)",
-        "first_exact_rarity": "max(CASE WHEN position = 1 AND credit = 100 THEN rarity ELSE 0 END)",
-        "main_rarity": "sum(CASE WHEN position <= main_words THEN rarity ELSE 0 END)",
-        "main_credited": "sum(CASE WHEN position <= main_words THEN credit * rarity ELSE 0 END)",
-        "fragment": "max(CASE WHEN credit IN (92, 94) THEN rarity ELSE 0 END)",
-        "missing": "sum(CASE WHEN credit < 40 THEN 1 ELSE 0 END)",
-        "rarest_missing": "max(CASE WHEN credit < 40 THEN rarity ELSE 0 END)",
-        "missing_need": "sum(CASE WHEN credit < 40 THEN 100 - droppability ELSE 0 END)",
-        "missing_in_main": "sum(CASE WHEN credit < 40 AND position <= main_words THEN rarity ELSE 0 END)",
-        "first_missing": "min(CASE WHEN credit < 40 THEN position ELSE 1000 END)",
-        "last_found": "max(CASE WHEN credit < 40 THEN 0 ELSE position END)",
-        "missing_number": "max(CASE WHEN credit < 40 AND kind = %d THEN 1 ELSE 0 END)" % NUMBER,
-        "missing_place": "max(CASE WHEN credit < 40 AND kind = %d THEN 1 ELSE 0 END)" % PLACE,
-        "missing_contrast": "max(CASE WHEN credit < 90 AND kind = %d THEN 1 ELSE 0 END)" % CONTRAST,
-        "missing_letters": "max(CASE WHEN credit < 40 AND letters < 4 AND kind = 0 THEN 1 ELSE 0 END)",
-        "misspelt": "max(CASE WHEN credit BETWEEN 40 AND 94 AND rarity >= %d THEN credit ELSE 0 END)" % UNFAMILIAR,
-        "lookalike": "max(CASE WHEN credit BETWEEN 40 AND 86 AND rarity < %d THEN 1 ELSE 0 END)" % UNFAMILIAR,
-    }.items() %}
-    CAST({{ total }} AS float8) AS {{ name }}{{ "," if not loop.last }}
+{#- What the totals read of a word `w`, beside its credit. `main_words` are those of its name's first part. -#}
+{% macro word_facts(main_words) %}
+position: w.position
+rarity: w.rarity
+droppability: w.droppability
+kind: w.kind
+letters: length(w.word)
+in_main: w.position <= {{ main_words }}
+{% endmacro %}
+
+{#- Each total over a name's words `c`: its aggregate, the words that count, and what each adds. The others add
+    the last value, or 0. They are sums of integers, so no order of rows changes them. -#}
+{% set missing = "c.credit < %d" % FOUND %}
+{% set TOTALS = {
+    "words": ("sum", "true", 1),
+    "rarity": ("sum", "true", "c.rarity"),
+    "shared": ("sum", "c.credit = %d" % SAME_WORD, "c.rarity"),
+    "rarest_shared": ("max", "c.credit > %d" % ALL_TRIGRAMS, "c.rarity"),
+    "credited": ("sum", "true", "c.credit * c.rarity"),
+    "first_credit": ("max", "c.position = 1", "c.credit"),
+    "first_exact_rarity": ("max", "c.position = 1 AND c.credit = %d" % SAME_WORD, "c.rarity"),
+    "main_rarity": ("sum", "c.in_main", "c.rarity"),
+    "main_credited": ("sum", "c.in_main", "c.credit * c.rarity"),
+    "fragment": ("max", "c.credit IN (%d, %d)" % (WITHIN_A_WORD, BEGINS_A_WORD), "c.rarity"),
+    "missing": ("sum", missing, 1),
+    "rarest_missing": ("max", missing, "c.rarity"),
+    "missing_need": ("sum", missing, "100 - c.droppability"),
+    "missing_in_main": ("sum", missing ~ " AND c.in_main", "c.rarity"),
+    "first_missing": ("min", missing, "c.position", EVERY_WORD),
+    "last_found": ("max", "NOT " ~ missing, "c.position"),
+    "missing_number": ("max", missing ~ " AND c.kind = %d" % NUMBER, 1),
+    "missing_place": ("max", missing ~ " AND c.kind = %d" % PLACE, 1),
+    "missing_contrast": ("max", "c.credit < %d AND c.kind = %d" % (TRANSLATED, CONTRAST), 1),
+    "missing_letters": ("max", missing ~ " AND c.letters < 4 AND c.kind = %d" % ORDINARY, 1),
+    "misspelt": ("max", "c.credit BETWEEN %d AND %d AND c.rarity >= %d" % (FOUND, BEGINS_A_WORD, UNFAMILIAR), "c.credit"),
+    "lookalike": ("max", "c.credit BETWEEN %d AND %d AND c.rarity < %d" % (FOUND, SAME_CONSONANTS, UNFAMILIAR), 1),
+} %}
+
+{% macro term(total) %}CASE WHEN {{ total[1] }} THEN {{ total[2] }} ELSE {{ total[3] | default(0) }} END{% endmacro %}
+
+{#- A row for each of `pairs`: the totals over the words of its `side` name ("short" or "long"). -#}
+{% macro alignment(pairs, profiles, profile_words, side) %}
+SELECT left_id, right_id
+    {% for name, total in TOTALS.items() %}
+    , CAST({{ total[0] }}({{ term(total) }}) AS float8) AS {{ name }}
     {% endfor %}
 FROM (
-    SELECT p.left_id, p.right_id, p.{{ side }}_main_words AS main_words, w.position, w.rarity, w.droppability, w.kind,
-        length(w.word) AS letters, {{ credit() }} AS credit
+    SELECT p.left_id, p.right_id, {{ credit("other") }} AS credit,
+        {{ word_facts("p.%s_main_words" % side) | columns }}
     FROM {{ pairs }} AS p
-    JOIN profiles AS other ON other.id = p.{{ "long" if side == "short" else "short" }}_id
-    JOIN profile_words AS w ON w.id = p.{{ side }}_id {{ primitives.evaluate_once }}
-) AS credits
+    JOIN {{ profiles }} AS other ON other.id = p.{{ "long" if side == "short" else "short" }}_id
+    JOIN {{ profile_words }} AS w ON w.id = p.{{ side }}_id {{ primitives.evaluate_once }}
+) AS c
 GROUP BY left_id, right_id
 {% endmacro %}

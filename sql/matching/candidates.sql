@@ -1,121 +1,150 @@
-{#- Step 3: the few right names worth scoring for each left name. Every budget is per left name, so the
-    work grows with the tables and never with their product. A block of '' agrees with every block. -#}
-{% from "matching/keys.sql" import CORE, TWIN, WEBSITE, WORTH %}
+{#- The few right names worth scoring for each left name. Every budget is per left name, so the work grows
+    with the tables and never with their product. -#}
+{% from "matching/keys.sql" import CORE, TWIN, WEBSITE, WORD, WORTH %}
+{% from "options.sql" import BLOCKED, CANDIDATES, GROUPS, WIDENS %}
 
-{#- A key held by more right names than this says too little. An exact twin's key has no limit. -#}
+{#- A key held by more right names than this is crowded, and brings only a sample: its shortest names, as many
+    as a left name has candidates. -#}
 {% set NAMES_PER_KEY = 100 %}
+{#- The same for a key that stands for the whole name. -#}
 {% set NAMES_PER_CORE = 1000 %}
+{#- Beyond this, keys count as equally common. -#}
+{% macro uncrowded(kind) %}CASE WHEN {{ kind }} <= {{ CORE }} THEN {{ NAMES_PER_CORE }} ELSE {{ NAMES_PER_KEY }} END{% endmacro %}
 {#- A left name follows its rarest keys until they have brought this many right names. -#}
 {% set NAMES_PER_LEFT = 150 %}
 {% set NEIGHBOURS = 6 %}
-{#- Candidates kept for a left name, by `keep`. -#}
-{% set CANDIDATES = {"best": 6, "one-to-one": 6, "all": 50} %}
+{#- Under keep = 'all', a name with this many partners among its candidates may have more beyond its budget.
+    It then follows, in full, every key up to this many times as common as those that led to its partners. -#}
+{% set MANY_PARTNERS, REACH = 10, 4 %}
 
 {#- Whether tables of these sizes get the exact vector search. -#}
 {% macro within_search_budget(left_count, right_count) -%}
 ({{ right_count }} <= 120000 AND CAST({{ left_count }} AS bigint) * {{ right_count }} <= 150000000)
 {%- endmacro %}
 
-{#- Defines `postings` (id, key, scope, size), the right keys that some left name has, and `key_counts`.
-    With blocks, a right name is filed under its block, and under '*' for left names that have none. -#}
-{% macro index_keys(left_keys, right_keys, right_blocks, blocked) %}
-{% call primitives.step("postings") %}
-SELECT {{ "DISTINCT" if blocked }} k.id, k.key, k.size{{ ", scope" if blocked }}
-FROM {{ right_keys }} AS k
-{% if blocked %}
-JOIN (SELECT id, unnest(ARRAY[block, '*']) AS scope FROM {{ right_blocks }}) AS b ON b.id = k.id
-{% endif %}
-WHERE {{ primitives.is_among("k.key", "SELECT key FROM " ~ left_keys) }}
-{% endcall %}
-
-{% call primitives.step("key_counts") %}
-SELECT key{{ ", scope" if blocked }}, count(*) AS names FROM postings GROUP BY key{{ ", scope" if blocked }}
-{% endcall %}
+{#- One row of (right_count, searched). Whoever scores a part of the left side says what the whole would get. -#}
+{% macro sizes() %}
+SELECT right_count, coalesce((options).searched, {{ within_search_budget("left_count", "right_count") }}) AS searched
+FROM (SELECT count(*) AS left_count FROM left_blocks) AS l CROSS JOIN (SELECT count(*) AS right_count FROM right_blocks) AS r
 {% endmacro %}
 
-{#- Defines `keyed` (left_id, block, right_id, crowding, settled) for the names in `left_blocks` (id, block).
-    `crowding` counts the right names that hold the pair's rarest key; `settled` pairs share their core. -#}
-{% macro keyed_candidates(left_keys, left_blocks, blocked, count) %}
-{% call primitives.step("followed_keys") %}
-SELECT id, block, kind, key{{ ", scope" if blocked }}, names,
-    CAST(round((ARRAY{{ WORTH }})[kind + 1] * (8 - ln(least(names, {{ NAMES_PER_KEY }})))) AS int) AS worth
-FROM (
-    SELECT k.id, b.block, k.kind, k.key{{ ", c.scope" if blocked }}, c.names,
-        sum(c.names) OVER (PARTITION BY k.id, b.block ORDER BY c.names) AS brought,
-        min(c.names) OVER (PARTITION BY k.id, b.block ORDER BY c.names) AS rarest
-    FROM {{ left_keys }} AS k
-    JOIN (
-        SELECT id, block
-        {% if blocked %}, unnest(CASE WHEN block = '' THEN ARRAY['*'] ELSE ARRAY[block, ''] END) AS scope{% endif %}
+{#- With blocks, a right name is filed under its block, and under '*' for left names that have none. -#}
+{% macro _scoped(key, scope) -%}
+CASE WHEN {{ BLOCKED }} THEN {{ primitives.key_hash(0, "CAST(%s AS text) || ' ' || %s" % (key, scope)) }} ELSE {{ key }} END
+{%- endmacro %}
 
-        FROM {{ left_blocks }}
-    ) AS b ON b.id = k.id
-    JOIN key_counts AS c ON c.key = k.key{{ " AND c.scope = b.scope" if blocked }}
-    WHERE k.kind = {{ TWIN }}
-        OR c.names <= CASE WHEN k.kind = {{ CORE }} THEN {{ NAMES_PER_CORE }} ELSE {{ NAMES_PER_KEY }} END
-) AS usable
-WHERE brought <= {{ NAMES_PER_LEFT }} OR names = rarest OR kind IN ({{ TWIN }}, {{ CORE }}, {{ WEBSITE }})
-{% endcall %}
+{#- Rows of (id, key, size): the right keys that some left name has. -#}
+{% macro postings() %}
+SELECT k.id, {{ _scoped("k.key", "b.scope") }} AS key, k.size
+FROM right_keys AS k
+LEFT JOIN (
+    SELECT DISTINCT id, unnest(ARRAY[block, '*']) AS scope FROM right_blocks WHERE {{ BLOCKED }}
+) AS b ON b.id = k.id
+WHERE {{ primitives.is_among("k.key", "SELECT key FROM left_keys") }}
+{% endmacro %}
 
-{#- Worth, then id, in one number: DuckDB keeps the top few by one number without sorting the rest. #}
-{% set precedence = "(CAST(worth AS bigint) << 40) - (right_id >> 20)" %}
-{% call primitives.step("keyed") %}
-SELECT left_id, block, right_id, crowding, settled
+{% macro key_counts() %}SELECT key, count(*) AS names FROM postings GROUP BY key{% endmacro %}
+
+{#- The postings of each crowded key's sample. Length, then id, in one number: DuckDB then needs no sort. -#}
+{% macro samples() %}
+SELECT id, key, size
 FROM (
-    SELECT *, max(CASE WHEN NOT settled THEN worth END) OVER (PARTITION BY left_id, block) AS best
+    SELECT *, row_number() OVER (PARTITION BY key ORDER BY (CAST(size AS bigint) << 40) + (id >> 20)) AS place
+    FROM postings WHERE key IN (SELECT key FROM sampled_keys)
+) AS placed
+WHERE place <= {{ CANDIDATES }}
+{% endmacro %}
+
+{#- Rows of (id, block, reach, kind, key): what the names in `batch` look for among the postings. -#}
+{% macro asked_keys() %}
+SELECT k.id, b.block, b.reach, k.kind, {{ _scoped("k.key", "b.scope") }} AS key
+FROM left_keys AS k
+JOIN (SELECT id, block, reach, unnest(CASE WHEN block = '' THEN ARRAY['*'] ELSE ARRAY[block, ''] END) AS scope FROM batch) AS b ON b.id = k.id
+WHERE k.kind > {{ TWIN }} OR NOT {{ GROUPS }}
+{% endmacro %}
+
+{#- Rows of (id, block, unlimited, kind, key, names, sampled, worth): those that a name's budget allows.
+    Its rarest key and its rarest word always count, however crowded. -#}
+{% macro followed_keys() %}
+SELECT id, block, reach IS NOT NULL AS unlimited, kind, key, names, sampled,
+    CAST(round((ARRAY{{ WORTH }})[kind + 1] * (8 - ln(least(names, {{ NAMES_PER_CORE }})))) AS int) AS worth
+FROM (
+    SELECT *, sum(names) OVER rarest_first AS brought, min(names) OVER rarest_first AS rarest,
+        min(CASE WHEN kind = {{ WORD }} THEN names END) OVER rarest_first AS rarest_word
     FROM (
-        SELECT *, row_number() OVER (PARTITION BY left_id, block ORDER BY {{ precedence }} DESC) AS place
-        FROM (
-            -- Of two names with the same keys, the shorter has less left to explain.
-            SELECT k.id AS left_id, k.block, p.id AS right_id,
-                CAST(floor(10 * CAST(sum(k.worth) AS float8) / sqrt(CAST(max(p.size) + 10 AS float8))) AS int) AS worth,
-                min(k.names) AS crowding, min(k.kind) <= {{ CORE }} AS settled
-            FROM followed_keys AS k
-            JOIN postings AS p ON p.key = k.key{{ " AND p.scope = k.scope" if blocked }}
-            GROUP BY k.id, k.block, p.id
-        ) AS shared
-    ) AS placed
-    WHERE place <= {{ count }}
-) AS leading_pairs
-WHERE place = 1 OR settled OR worth * {{ count }} >= best * 2
-{% endcall %}
+        SELECT k.id, k.block, k.reach, k.kind, c.key, CASE WHEN {{ WIDENS }} THEN c.names ELSE least(c.names, {{ uncrowded("k.kind") }} + 1) END AS names,
+            c.names > greatest(k.reach, {{ uncrowded("k.kind") }}) AS sampled
+        FROM asked_keys AS k JOIN key_counts AS c ON c.key = k.key
+    ) AS counted
+    WINDOW rarest_first AS (PARTITION BY id, block ORDER BY names)
+) AS usable
+WHERE CASE WHEN sampled THEN kind = {{ WORD }} AND names = rarest_word ELSE brought <= {{ NAMES_PER_LEFT }} END
+    OR names = rarest OR kind <= {{ CORE }} OR kind = {{ WEBSITE }} OR reach IS NOT NULL
 {% endmacro %}
 
-{#- Defines `neighbours` (left_id, block, right_id): the nearest vectors of each left name that `keyed` has
-    not settled. Every right name must be in `profiles`. -#}
-{% macro neighbours(left_blocks, right_blocks) %}
-{% call primitives.step("in_doubt") %}
-SELECT b.id, b.block, p.vector
-FROM {{ left_blocks }} AS b JOIN profiles AS p ON p.id = b.id
-WHERE p.vector_length > 0
-    AND NOT EXISTS (SELECT 1 FROM keyed AS k WHERE k.left_id = b.id AND k.block = b.block AND k.settled)
-{% endcall %}
-
-{% call primitives.step("searchable") %}
-SELECT b.id, b.block, p.vector FROM {{ right_blocks }} AS b JOIN profiles AS p ON p.id = b.id WHERE p.vector_length > 0
-{% endcall %}
-
-{% call primitives.stream("neighbours") %}{{ primitives.nearest("in_doubt", "searchable", NEIGHBOURS) }}{% endcall %}
-{% endmacro %}
-
-{#- Defines `candidates` (left_id, block, right_id, crowding) from `keyed` and the relations in `others`.
-    A pair that only `accepted` brings has no crowding. -#}
-{% macro candidates(others, accepted=none) %}
-{% call primitives.step("candidates") %}
-{% if others or accepted %}
-SELECT left_id, block, right_id, min(crowding) AS crowding
+{#- Rows of (left_id, block, right_id, crowding, settled). `crowding` counts the right names that hold the
+    pair's rarest key, and `settled` pairs share their core. -#}
+{% macro keyed() %}
+{#- Twins, then worth, then id, in one number. #}
+{% set precedence = "(CAST(greatest(%d - kind, 0) AS bigint) << 60) + (CAST(least(worth, 1000000) AS bigint) << 40) - (right_id >> 20)" % CORE %}
+WITH sharing AS NOT MATERIALIZED (
+    -- Of two names with the same keys, the shorter has less left to explain.
+    SELECT k.id AS left_id, k.block, p.id AS right_id, bool_or(k.unlimited) AS unlimited, min(k.names) AS crowding, min(k.kind) AS kind,
+        CAST(floor(10 * CAST(sum(k.worth) AS float8) / sqrt(CAST(max(p.size) + 10 AS float8))) AS int) AS worth
+    FROM followed_keys AS k
+    JOIN (SELECT *, false AS sampled FROM postings UNION ALL SELECT *, true FROM samples) AS p ON p.key = k.key AND p.sampled = k.sampled
+    GROUP BY k.id, k.block, p.id
+)
+SELECT left_id, block, right_id, crowding, kind <= {{ CORE }} AS settled
 FROM (
-    SELECT left_id, block, right_id, crowding FROM keyed
-    {% for relation in others %}
-    UNION ALL SELECT left_id, block, right_id, {{ NAMES_PER_KEY }} FROM {{ relation }}
-    {% endfor %}
-    {% if accepted %}
-    UNION ALL SELECT left_id, block, right_id, NULL FROM {{ accepted }}
+    SELECT *, max(CASE WHEN kind > {{ CORE }} THEN worth END) OVER (PARTITION BY left_id, block) AS best
+    FROM (SELECT *, row_number() OVER (PARTITION BY left_id, block ORDER BY {{ precedence }} DESC) AS place FROM sharing) AS placed
+    WHERE place <= {{ CANDIDATES }} OR {{ WIDENS }} AND unlimited
+) AS leading_pairs
+WHERE place = 1 OR kind <= {{ CORE }} OR worth * {{ CANDIDATES }} >= best * 2 OR unlimited
+{% endmacro %}
+
+{#- Rows of (id, block): the left names that the vector search serves. -#}
+{% macro unsettled() %}
+SELECT id, block FROM batch AS b
+WHERE (SELECT searched FROM sizes)
+    AND NOT EXISTS (SELECT 1 FROM keyed AS k WHERE k.left_id = b.id AND k.block = b.block AND k.settled)
+{% endmacro %}
+
+{#- Rows of (left_id, block, right_id): their nearest right names, by the vectors in `profiles`. -#}
+{% macro neighbours(profiles, heavy=false) %}
+{% set has_vector = "true" if heavy else "p.vector_length > 0" %}
+WITH in_doubt AS MATERIALIZED (
+    SELECT b.id, b.block, p.vector FROM unsettled AS b JOIN {{ profiles }} AS p ON p.id = b.id WHERE {{ has_vector }}
+),
+searchable AS MATERIALIZED (
+    SELECT b.id, b.block, p.vector FROM right_blocks AS b JOIN {{ profiles }} AS p ON p.id = b.id
+    WHERE {{ has_vector }} AND EXISTS (SELECT 1 FROM unsettled)
+)
+{{ primitives.nearest("in_doubt", "searchable", NEIGHBOURS, heavy) }}
+{% endmacro %}
+
+{#- Rows of (left_id, block, right_id, crowding). A pair that only a decision brings has no crowding. -#}
+{% macro candidates(settings) %}
+SELECT left_id, block, right_id, coalesce(min(crowding), CASE WHEN bool_or(is_near) THEN {{ NAMES_PER_KEY }} END) AS crowding
+FROM (
+    SELECT left_id, block, right_id, crowding, false AS is_near FROM keyed
+    UNION ALL SELECT left_id, block, right_id, NULL, true FROM neighbours
+    {% if settings.heavy_encoder is defined %}
+    UNION ALL SELECT left_id, block, right_id, NULL, true FROM heavy_neighbours
     {% endif %}
+    UNION ALL SELECT left_id, block, right_id, NULL, false FROM accepted
 ) AS either
 GROUP BY left_id, block, right_id
-{% else %}
-SELECT left_id, block, right_id, crowding FROM keyed
-{% endif %}
-{% endcall %}
+{% endmacro %}
+
+{#- Rows of (id, block, reach): the names to score again, and how common a key each then follows in full. -#}
+{% macro crowded() %}
+WITH filled AS MATERIALIZED (
+    SELECT left_id AS id, block, max(crowding) AS crowding FROM first_scores
+    WHERE {{ WIDENS }} AND crowding IS NOT NULL AND (probability > 0.5 OR evidence > 0)
+    GROUP BY left_id, block HAVING count(*) >= {{ MANY_PARTNERS }}
+)
+SELECT id, block, {{ REACH }} * crowding AS reach FROM filled
+WHERE {{ primitives.require("(SELECT coalesce(sum(crowding), 0) FROM filled) <= %d" % limits.MAX_PAIRS, limits.TOO_MANY_PARTNERS | literal) }}
 {% endmacro %}

@@ -28,21 +28,22 @@ SELECT id, '#' || latin || next_latin FROM {{ tokens }} WHERE next_word IS NOT N
 {% endmacro %}
 
 {#- Rows of (id, vector), for the names that have a known gram. -#}
-{% macro name_vectors(tokens) %}
+{% macro vectors(forms) %}
+WITH name_tokens AS MATERIALIZED ({{ tokens(forms) }}),
+name_grams AS NOT MATERIALIZED (
+    SELECT word, CAST(NULL AS bigint) AS id, gram FROM ({{ word_grams("name_tokens") }}) AS cut
+    UNION ALL SELECT NULL, id, gram FROM ({{ pair_grams("name_tokens") }}) AS pair
+),
+-- A word's sum is worked out once, however many names have it.
+sums AS MATERIALIZED (
+    SELECT n.word, n.id, {{ primitives.vector_sum("g.vector") }} AS vector
+    FROM name_grams AS n JOIN linkorgs.grams AS g ON g.gram = {{ primitives.as_stored("n.gram") }}
+    GROUP BY n.word, n.id
+)
 SELECT id, {{ primitives.vector_sum("vector") }} AS vector
 FROM (
-    SELECT t.id, w.vector
-    FROM {{ tokens }} AS t
-    JOIN (
-        SELECT word, {{ primitives.vector_sum("g.vector") }} AS vector
-        FROM ({{ word_grams(tokens) }}) AS cut
-        JOIN linkorgs.grams AS g ON g.gram = {{ primitives.as_stored("cut.gram") }}
-        GROUP BY word
-    ) AS w ON w.word = t.word
-    UNION ALL
-    SELECT pair.id, g.vector
-    FROM ({{ pair_grams(tokens) }}) AS pair
-    JOIN linkorgs.grams AS g ON g.gram = {{ primitives.as_stored("pair.gram") }}
+    SELECT t.id, w.vector FROM name_tokens AS t JOIN sums AS w ON w.word = t.word
+    UNION ALL SELECT id, vector FROM sums WHERE id IS NOT NULL
 ) AS terms
 GROUP BY id
 {% endmacro %}

@@ -2,10 +2,10 @@
 {% from "matching/heavy.sql" import heavy_explanation %}
 {% from "matching/probability.sql" import signal_array %}
 
-{#- Rows of (left_id, right_id, explanation) for `pairs`, after the steps up to `probabilities`.
+{#- Rows of (left_id, right_id, explanation).
     A signal's effect is how far the log-odds would fall if it had its usual value; its share is that
     effect over the sum of all effects' sizes. -#}
-{% macro explanations(pairs, settings) %}
+{% macro explanations(settings) %}
 {% set object = primitives.json_object %}
 {% set count = settings.signals | length %}
 SELECT p.left_id, p.right_id, {{ object(
@@ -16,7 +16,7 @@ SELECT p.left_id, p.right_id, {{ object(
     "'heavy_encoder'", heavy_explanation(settings),
     "'route'", "coalesce(r.route, '[]')",
     "'signals'", "coalesce(s.signals, '[]')") }} AS explanation
-FROM {{ pairs }} AS p
+FROM pairs AS p
 JOIN forms AS a ON a.id = p.left_id
 JOIN forms AS b ON b.id = p.right_id
 LEFT JOIN probabilities AS q ON q.left_id = p.left_id AND q.right_id = p.right_id
@@ -25,7 +25,7 @@ LEFT JOIN (
         "'left_alias'", "a.alias", "'cluster_id'", "a.cluster_id", "'cluster'", "n.canonical_name", "'url'", "n.url",
         "'right_alias'", "b.alias", "'probability'", primitives.rounded("a.probability * b.probability", 4)),
         "a.probability * b.probability DESC, a.cluster_id") }} AS route
-    FROM {{ pairs }} AS p
+    FROM pairs AS p
     JOIN memberships AS a ON a.id = p.left_id
     JOIN memberships AS b ON b.id = p.right_id AND b.cluster_id = a.cluster_id
     LEFT JOIN linkorgs.cluster_names AS n ON n.method = 'markov' AND n.cluster_id = a.cluster_id
@@ -46,7 +46,7 @@ LEFT JOIN (
                     {{ primitives.network_input("inputs[1:i - 1] || ARRAY[CAST((ARRAY%s)[i] AS float8)] || inputs[i + 1:%d]" % (settings.usual_signals, count)) }} AS altered
                 FROM (
                     SELECT left_id, right_id, inputs, {{ primitives.series(1, count) }} AS i
-                    FROM (SELECT left_id, right_id, {{ signal_array(settings) }} AS inputs FROM signals) AS gathered
+                    FROM (SELECT left_id, right_id, {{ signal_array(settings) }} AS inputs FROM signals AS x) AS gathered
                 ) AS spread {{ primitives.evaluate_once }}
             ) AS varied
         ) AS effects
@@ -55,11 +55,10 @@ LEFT JOIN (
 ) AS s ON s.left_id = p.left_id AND s.right_id = p.right_id
 {% endmacro %}
 
-{#- Rows of (name, cluster_id, canonical_name, url, probability), from `forms` and `memberships`. -#}
+{#- Rows of (name, cluster_id, canonical_name, url, probability). -#}
 {% macro resolutions() %}
 SELECT f.name, m.cluster_id, n.canonical_name, n.url, m.probability
 FROM memberships AS m
 JOIN forms AS f ON f.id = m.id
 JOIN linkorgs.cluster_names AS n ON n.method = 'markov' AND n.cluster_id = m.cluster_id
-ORDER BY f.name, m.probability DESC, m.cluster_id
 {% endmacro %}

@@ -1,7 +1,6 @@
 {#- A heavy encoder's second opinion. Its cosine moves the default's log-odds by as much as it adds to what
     the default already knows; the weights are fitted when the encoder is added to a model. -#}
-{% from "matching/candidates.sql" import NEIGHBOURS %}
-{% from "matching/probability.sql" import sigmoid %}
+{% from "matching/probability.sql" import TWINS_ONLY, final_log_odds, probability %}
 
 {#- The default cannot tell pairs apart beyond this. At the low end, with the unrelated pairs, it has ruled
     a pair out, and the encoder speaks alone. -#}
@@ -9,31 +8,21 @@
 {#- Greek to the scripts of Asia, and Han to Hangul. -#}
 {% set OTHER_SCRIPTS = "'[\u0370-\u1cff\u2e80-\ud7a3]'" %}
 
-{#- Defines the step `step` (id, vector, is_latin), for those of `profiles` whose id is in `ids`. -#}
-{% macro heavy_profiles(step, ids, settings) %}
-{% call primitives.step(step) %}
+{#- Rows of (id, vector, is_latin). Unlike the static encoder, it also knows names that have no gram. -#}
+{% macro heavy_profiles(settings) %}
 SELECT id, {{ primitives.heavy_vector("name", settings.heavy_encoder.identity) }} AS vector,
     NOT {{ primitives.matches("name", OTHER_SCRIPTS) }} AS is_latin
-FROM (SELECT id, name FROM profiles WHERE id IN ({{ ids }}) {{ primitives.evaluate_once }}) AS wanted
-{% endcall %}
+FROM profiles
 {% endmacro %}
 
-{#- Defines `heavy_neighbours` (left_id, block, right_id). Unlike `neighbours`, it also serves the names
-    of which the static encoder knows no gram. -#}
-{% macro heavy_neighbours(left_blocks, right_blocks, settings) %}
-{% call primitives.step("unsettled") %}
-SELECT b.id, b.block FROM {{ left_blocks }} AS b
-WHERE NOT EXISTS (SELECT 1 FROM keyed AS k WHERE k.left_id = b.id AND k.block = b.block AND k.settled)
-{% endcall %}
-{{ heavy_profiles("heavy_searched", "SELECT id FROM unsettled UNION ALL SELECT id FROM " ~ right_blocks, settings) }}
-{% for step, blocks in [("heavy_in_doubt", "unsettled"), ("heavy_searchable", right_blocks)] %}
-{% call primitives.step(step) %}
-SELECT b.id, b.block, h.vector FROM {{ blocks }} AS b JOIN heavy_searched AS h ON h.id = b.id
-{% endcall %}
-{% endfor %}
-{% call primitives.stream("heavy_neighbours") %}
-{{ primitives.nearest("heavy_in_doubt", "heavy_searchable", NEIGHBOURS, heavy=true) }}
-{% endcall %}
+{% macro heavy_signals() %}
+SELECT p.left_id, p.right_id, s.log_odds AS static, s.reason, a.is_latin <> b.is_latin AS other_script,
+    least(greatest(coalesce(s.log_odds, -{{ STATIC_LIMIT }}), -{{ STATIC_LIMIT }}), {{ STATIC_LIMIT }}) AS bounded,
+    {{ primitives.rounded(primitives.cosine("a.vector", "b.vector", heavy=true), 4) }} AS cosine
+FROM pairs AS p
+JOIN heavy_profiles AS a ON a.id = p.left_id
+JOIN heavy_profiles AS b ON b.id = p.right_id
+LEFT JOIN first_opinions AS s ON s.left_id = p.left_id AND s.right_id = p.right_id
 {% endmacro %}
 
 {% macro shift(by_script) -%}
@@ -42,30 +31,18 @@ THEN CAST({{ weights.constant }} AS float8) + CAST({{ weights.static }} AS float
 {% endfor %}END
 {%- endmacro %}
 
-{#- Defines `heavy_signals`, and from it and `static_probabilities` the step `probabilities`. -#}
-{% macro heavy_probabilities(pairs, settings) %}
+{% macro probabilities(settings) %}
 {% set mix = settings.heavy_encoder.mix %}
-{{ heavy_profiles("heavy_profiles", "SELECT left_id FROM %s UNION ALL SELECT right_id FROM %s" % (pairs, pairs), settings) }}
-{% call primitives.step("heavy_signals") %}
-SELECT p.left_id, p.right_id, s.log_odds AS static, s.reason, a.is_latin <> b.is_latin AS other_script,
-    least(greatest(coalesce(s.log_odds, -{{ STATIC_LIMIT }}), -{{ STATIC_LIMIT }}), {{ STATIC_LIMIT }}) AS bounded,
-    {{ primitives.rounded(primitives.cosine("a.vector", "b.vector", heavy=true), 4) }} AS cosine
-FROM {{ pairs }} AS p
-JOIN heavy_profiles AS a ON a.id = p.left_id
-JOIN heavy_profiles AS b ON b.id = p.right_id
-LEFT JOIN static_probabilities AS s ON s.left_id = p.left_id AND s.right_id = p.right_id
-{% endcall %}
-
-{% call primitives.step("probabilities") %}
-SELECT left_id, right_id, log_odds, {{ primitives.rounded(sigmoid("log_odds"), 6) }} AS probability,
+SELECT left_id, right_id, log_odds, {{ probability("log_odds") }} AS probability,
     CASE WHEN static IS NULL OR (static < 0 AND log_odds > static + 2) THEN 'embedding' ELSE reason END AS reason
 FROM (
-    SELECT left_id, right_id, static, reason,
-        {{ primitives.rounded("CASE WHEN reason = 'same name' THEN static WHEN bounded = -%d THEN bounded + %s ELSE static + %s END" % (STATIC_LIMIT, shift(mix.ruled_out), shift(mix.weighed)), 4) }} AS log_odds
-    FROM heavy_signals
-) AS shifted
+    SELECT *, CASE WHEN reason = 'same name' OR static > {{ TWINS_ONLY }} THEN static ELSE {{ final_log_odds("shifted", "false") }} END AS log_odds
+    FROM (
+        SELECT *, CASE WHEN bounded = -{{ STATIC_LIMIT }} THEN bounded + {{ shift(mix.ruled_out) }} ELSE static + {{ shift(mix.weighed) }} END AS shifted
+        FROM heavy_signals
+    ) AS shifted
+) AS ordered
 WHERE static IS NOT NULL OR log_odds > -{{ STATIC_LIMIT }}
-{% endcall %}
 {% endmacro %}
 
 {#- JSON for the pair `p`, whose row of `probabilities` is `q`: the cosine, and how far it moved the log-odds. -#}

@@ -1,33 +1,39 @@
 {#- The keys by which two names become candidates. Words, adjacent pairs, parts and translations are of
     one kind, so that "Blue Fenn" meets "BlueFenn" and "banque" meets "bank". -#}
-{% from "matching/normalize.sql" import compact, initials, skeleton %}
 {% from "matching/embedding.sql" import tokens %}
+{% from "matching/normalize.sql" import compact, initials, skeleton, spelling_key %}
+{% from "options.sql" import WEBSITES %}
 
-{% set TWIN, CORE, WORD, STEM, SKELETON, HEAD, CLUSTER, SHORT_LEFT, SHORT_RIGHT, WEBSITE = range(10) %}
+{#- EXACT is the name as typed. A TWIN differs from it only in case, punctuation or known abbreviations. -#}
+{% set EXACT, TWIN, CORE, WORD, STEM, SKELETON, HEAD, CLUSTER, ACRONYM, INITIALS, WEBSITE = range(11) %}
 
-{#- What a shared key is worth, by kind, before its rarity counts. -#}
-{% set WORTH = [100, 40, 10, 4, 4, 5, 30, 10, 10, 60] %}
+{#- What a shared key is worth, by kind, before its rarity counts. Twins go first whatever their worth. -#}
+{% set WORTH = [100, 0, 40, 10, 4, 4, 5, 30, 10, 10, 60] %}
+
+{#- The initials of up to seven words of letters alone, in a third of the time that a regular expression takes. -#}
+{% set first_letters %}{% for n in range(1, 8) %}left(split_part(latin, ' ', {{ n }}), 1){{ ", " if not loop.last }}{% endfor %}{% endset %}
 
 {% set key = primitives.key_hash %}
 
-{#- Rows of (id, size, kind, key) for one `side` ("left" or "right"). `size` is the name's length, or 0. A name may repeat a key. -#}
-{% macro name_keys(forms, memberships, side) %}
-{#- An acronym meets initials, but initials do not meet initials. #}
-{% set as_acronym, as_initials = (SHORT_LEFT, SHORT_RIGHT) if side == "left" else (SHORT_RIGHT, SHORT_LEFT) %}
+{#- Rows of (id, size, kind, key), as a right name has them. `size` is the name's length, or 0. A name may repeat a key. -#}
+{% macro name_keys(forms, memberships) %}
 SELECT id, size, kind, key FROM (
-    SELECT id, CAST(length(latin) AS int) AS size, unnest(ARRAY[{{ [TWIN, CORE, SKELETON, HEAD, HEAD, WORD, as_acronym, as_initials] | join(", ") }}]) AS kind,
+    SELECT id, CAST(length(latin) AS int) AS size,
+        unnest(ARRAY[{{ [EXACT, TWIN, TWIN, CORE, SKELETON, HEAD, HEAD, WORD, ACRONYM, INITIALS] | join(", ") }}]) AS kind,
         unnest(ARRAY[
-            {{ key(TWIN, "name") }},
+            id,
+            letters,
+            nullif(spelling, letters),
             {{ key(CORE, "compact") }},
             {{ key(SKELETON, skeleton("compact")) }},
             {{ key(HEAD, "left(compact, 4)") }},
             {{ key(HEAD, "left(compact, 7) || '.'") }},
             CASE WHEN length(latin) - length(compact) > 1 THEN {{ key(WORD, "compact") }} END,
-            CASE WHEN length(compact) <= 7 THEN {{ key(as_acronym, "compact") }} END,
-            CASE WHEN length(latin) - length(compact) BETWEEN 1 AND 6 THEN {{ key(as_initials, initials("latin")) }} END
+            CASE WHEN length(compact) <= 7 THEN {{ key(ACRONYM, "compact") }} END,
+            CASE WHEN length(latin) - length(compact) BETWEEN 1 AND 6 THEN {{ key(ACRONYM, "CASE WHEN %s THEN %s ELSE concat(%s) END" % (primitives.matches("latin", "'[^a-z ]'"), initials("latin"), first_letters)) }} + 1 END
         ]) AS key
     FROM (
-        SELECT id, name, latin, {{ compact("latin") }} AS compact
+        SELECT id, letters, {{ spelling_key("spelled") }} AS spelling, latin, {{ compact("latin") }} AS compact
         FROM {{ forms }} WHERE core <> '' {{ primitives.evaluate_once }}
     ) AS whole
     UNION ALL
@@ -46,7 +52,12 @@ SELECT id, size, kind, key FROM (
 WHERE key IS NOT NULL
 {% endmacro %}
 
-{#- The same rows for `urls` (id, url). -#}
-{% macro website_keys(urls) %}
-SELECT id, 0 AS size, {{ WEBSITE }} AS kind, {{ key(WEBSITE, "url") }} AS key FROM {{ urls }}
+{#- A side's name keys and website keys. On the left an acronym and initials trade keys, so that each meets
+    the other and initials do not meet initials. A placeholder has no keys, not even its website's. -#}
+{% macro side_keys(side) %}
+SELECT id, size, kind, key{{ " + CASE kind WHEN %d THEN 1 WHEN %d THEN -1 ELSE 0 END" % (ACRONYM, INITIALS) if side == "left" }} AS key
+FROM {{ side }}_name_keys
+UNION ALL
+SELECT DISTINCT id, 0, {{ WEBSITE }}, {{ key(WEBSITE, "url") }} FROM {{ side }}_urls
+WHERE {{ WEBSITES }} AND id NOT IN (SELECT id FROM {{ side }}_forms WHERE core = '')
 {% endmacro %}

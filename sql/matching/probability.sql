@@ -1,28 +1,41 @@
-{#- Step 5: the mix. A small network, stored in the model, turns a pair's signals into log-odds. -#}
+{#- The mix. A small network, stored in the model, turns a pair's signals `x` into log-odds. -#}
 
-{#- What no mix may overrule. Names that differ only in case, punctuation or known abbreviations match.
-    So do two that the directory lists together as they stand, which is how users teach it; a ticker or
-    an acronym is trusted less, and a former name is left to the mix. -#}
-{% macro lowest_log_odds() -%}
-{% set listed = "(same_cluster * same_cluster * (0.97 - 0.3 * cluster_by_acronym))" %}
-CASE WHEN same_name = 1 THEN 3
-    WHEN same_cluster > 0.5 AND cluster_by_looser_key = 0 AND cluster_by_former_name = 0 THEN ln({{ listed }} / (1 - {{ listed }}))
-    ELSE -30 END
+{#- Twins lie above these log-odds and all other pairs below, each in the order that the mix gives them. -#}
+{% set TWINS_ONLY = 9.5 %}
+
+{% macro ordered(log_odds, twins) -%}
+CASE WHEN {{ twins }} THEN greatest({{ log_odds }}, {{ TWINS_ONLY + 0.1 }} + {{ log_odds }} / 1000)
+    ELSE least({{ log_odds }}, {{ TWINS_ONLY - 0.5 }} + {{ log_odds }} / 100) END
+{%- endmacro %}
+
+{#- What no mix may overrule. Names that differ only in their stop words match. So do two that the directory
+    lists together as they stand, which is how users teach it; a ticker or an acronym is trusted less, and a
+    former name is left to the mix. -#}
+{% macro mixed(settings) -%}
+{% set listed = "(x.same_cluster * x.same_cluster * (0.97 - 0.3 * x.cluster_by_acronym))" %}
+greatest({{ primitives.network("match", settings.networks, primitives.network_input(signal_array(settings))) }}, CASE
+    WHEN x.same_name = 1 THEN 3
+    WHEN x.same_cluster > 0.5 AND x.cluster_by_looser_key = 0 AND x.cluster_by_former_name = 0 THEN ln({{ listed }} / (1 - {{ listed }}))
+    ELSE -30
+END)
 {%- endmacro %}
 
 {% macro sigmoid(log_odds) -%}
 (1 / (1 + exp(-least(greatest(CAST({{ log_odds }} AS float8), -30), 30))))
 {%- endmacro %}
 
+{% macro final_log_odds(mixed, twins) %}{{ primitives.rounded(ordered(mixed, twins), 4) }}{% endmacro %}
+{% macro probability(log_odds) %}{{ primitives.rounded(sigmoid(log_odds), 6) }}{% endmacro %}
+
 {% macro signal_array(settings) -%}
-ARRAY[{% for name in settings.signals %}CAST({{ name }} AS float8){{ ", " if not loop.last }}{% endfor %}]
+ARRAY[{% for name in settings.signals %}CAST(x.{{ name }} AS float8){{ ", " if not loop.last }}{% endfor %}]
 {%- endmacro %}
 
 {#- The plainest true account of why two names were linked. -#}
 {% macro reason() -%}
 CASE
     WHEN same_name = 1 THEN 'same name'
-    WHEN same_core = 1 THEN 'same name, but for legal form or spacing'
+    WHEN same_core = 1 OR twins = 1 THEN 'same name, but for legal form or spacing'
     WHEN is_a_part = 1 THEN 'one name is a part of the other'
     WHEN short_shared > 0.999 AND long_shared > 0.999 THEN 'same words'
     WHEN same_cluster > 0.3 AND long_covered < 0.75 THEN 'directory'
@@ -35,23 +48,14 @@ CASE
 END
 {%- endmacro %}
 
-{#- Defines `probabilities` (left_id, right_id, log_odds, probability, reason) from `signals`.
-    A pair that is not there is unrelated: its probability is 0. -#}
-{% macro probabilities(settings, pairs="pairs") %}
-{% call primitives.step("static_probabilities" if settings.heavy_encoder is defined else "probabilities") %}
-SELECT left_id, right_id, log_odds, {{ primitives.rounded(sigmoid("log_odds"), 6) }} AS probability, reason
+{#- Rows of (left_id, right_id, log_odds, probability, reason). A pair that is not there is unrelated: its probability is 0. -#}
+{% macro probabilities(signals, settings) %}
+SELECT left_id, right_id, log_odds, {{ probability("log_odds") }} AS probability, reason
 FROM (
-    {% set mixed = primitives.network("match", settings.networks, "inputs") %}
-    SELECT left_id, right_id, reason, {{ primitives.rounded("greatest(" ~ mixed ~ ", lowest)", 4) }} AS log_odds
+    SELECT left_id, right_id, reason, {{ final_log_odds("mixed", "twins = 1") }} AS log_odds
     FROM (
-        SELECT left_id, right_id, {{ primitives.network_input(signal_array(settings)) }} AS inputs,
-            {{ lowest_log_odds() }} AS lowest, {{ reason() }} AS reason
-        FROM signals {{ primitives.evaluate_once }}
+        SELECT left_id, right_id, twins, {{ mixed(settings) }} AS mixed, {{ reason() }} AS reason
+        FROM {{ signals }} AS x {{ primitives.evaluate_once }}
     ) AS gathered {{ primitives.evaluate_once }}
-) AS mixed
-{% endcall %}
-{% if settings.heavy_encoder is defined %}
-{% from "matching/heavy.sql" import heavy_probabilities %}
-{{ heavy_probabilities(pairs, settings) }}
-{% endif %}
+) AS ordered
 {% endmacro %}

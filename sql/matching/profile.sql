@@ -1,46 +1,59 @@
-{#- Step 2: all that the signals need of a name, computed once per distinct name. -#}
-{% from "matching/normalize.sql" import compact, initials, legal_form, skeleton, without, word_count %}
-{% from "matching/embedding.sql" import name_vectors, tokens %}
+{#- All that the signals need of a name, computed once per distinct name. -#}
+{% from "matching/embedding.sql" import tokens %}
+{% from "matching/normalize.sql" import compact, initials, skeleton, spelling_key, word_count %}
+{% from "matching/words.sql" import NUMBER, ORDINARY, UNSEEN_RARITY, USUAL_DROPPABILITY %}
 
-{#- The rarity of a word that the model has never seen; rarities are tenths of a natural log. -#}
-{% set UNSEEN_RARITY = 140 %}
+{#- Stands for the number of words in a name's first part, where it has only one. -#}
+{% set EVERY_WORD = 1000 %}
 
-{#- Defines `profiles`, a row a name, and `profile_words`, a row a word, from `forms` and their `memberships`. -#}
-{% macro profile(forms, memberships) %}
-{% call primitives.step("tokens") %}{{ tokens(forms) }}{% endcall %}
+{#- Rows of (id, is_left): the names that scoring reads. The vector search reads every right name. -#}
+{% macro needed() %}
+SELECT id, bool_or(is_left) AS is_left
+FROM (
+    SELECT id, true AS is_left FROM batch
+    UNION ALL SELECT id, false FROM right_names WHERE (SELECT searched FROM sizes)
+    UNION ALL SELECT right_id, false FROM keyed
+    UNION ALL SELECT right_id, false FROM accepted
+) AS either
+GROUP BY id
+{% endmacro %}
 
-{% call primitives.step("profile_words") %}
+{% macro of_needed(relation) %}
+SELECT * FROM left_{{ relation }} WHERE id IN (SELECT id FROM needed WHERE is_left)
+UNION ALL
+SELECT * FROM right_{{ relation }} WHERE id IN (SELECT id FROM needed WHERE NOT is_left)
+{% endmacro %}
+
+{#- A row a word. -#}
+{% macro profile_words(forms) %}
 SELECT t.id, t.position, t.latin AS word, ' ' || {{ skeleton("t.latin") }} AS skeleton,
     coalesce(w.rarity, {{ UNSEEN_RARITY }}) AS rarity,
-    coalesce(w.droppability, 20) AS droppability,
-    CASE WHEN t.latin BETWEEN '0' AND ':' AND trim(t.latin, '0123456789') = '' THEN 1 ELSE coalesce(w.kind, 0) END AS kind,
+    coalesce(w.droppability, {{ USUAL_DROPPABILITY }}) AS droppability,
+    CASE WHEN t.latin BETWEEN '0' AND ':' AND trim(t.latin, '0123456789') = '' THEN {{ NUMBER }} ELSE coalesce(w.kind, {{ ORDINARY }}) END AS kind,
     {{ primitives.bytewise("coalesce(pair.concept, w.concept)") }} AS concept
-FROM tokens AS t
+FROM ({{ tokens(forms) }}) AS t
 LEFT JOIN linkorgs.words AS w ON w.word = {{ primitives.as_stored("t.word") }}
 LEFT JOIN linkorgs.words AS pair
-    ON pair.word = {{ primitives.as_stored("CASE WHEN t.word <> t.latin THEN t.word || t.next_word END") }}
-{% endcall %}
+    ON pair.concept IS NOT NULL AND pair.word = {{ primitives.as_stored("CASE WHEN t.word <> t.latin THEN t.word || t.next_word END") }}
+{% endmacro %}
 
-{% call primitives.step("profiles") %}
+{#- A row a name, but none for a blank or a placeholder. -#}
+{% macro profiles(forms, profile_words, vectors, memberships) %}
 SELECT f.id, f.name, f.core, ' ' || f.latin || ' ' AS spaced, {{ compact("f.latin") }} AS compact,
     ' ' || {{ skeleton("f.latin") }} || ' ' AS skeleton,
     CASE WHEN f.parts <> f.core THEN '|' || replace({{ compact("f.parts") }}, '=', '|=|') || '|' ELSE '' END AS parts,
-    CASE WHEN f.parts = f.core THEN 1000 ELSE {{ word_count("split_part(f.parts, ' |', 1)") }} END AS main_words,
+    CASE WHEN f.parts = f.core THEN {{ EVERY_WORD }} ELSE {{ word_count("split_part(f.parts, ' |', 1)") }} END AS main_words,
     {{ initials("f.latin") }} AS initials,
-    CASE WHEN f.tagged = f.core THEN '' ELSE {{ initials(without("f.tagged", "_the |[~^%_|=]")) }} END AS all_initials,
-    {{ legal_form("f.tagged") }} AS legal_form,
-    coalesce(' ' || c.concepts || ' ', '') AS concepts,
+    CASE WHEN f.spelled = f.core THEN '' ELSE {{ initials("translate(replace(' ' || f.spelled, ' the ', ' '), '|=', '')") }} END AS all_initials,
+    f.legal_form, f.letters, {{ spelling_key("f.spelled") }} AS spelling,
+    coalesce(' ' || w.concepts || ' ', '') AS concepts, w.rarest,
     v.vector, coalesce({{ primitives.vector_length("v.vector") }}, 0) AS vector_length,
     coalesce(m.probability, 0) AS directory_probability, m.sure_cluster
 FROM {{ forms }} AS f
-LEFT JOIN ({{ name_vectors("tokens") }}) AS v ON v.id = f.id
-LEFT JOIN (
-    SELECT id, string_agg(concept, ' ') AS concepts FROM profile_words WHERE concept IS NOT NULL GROUP BY id
-) AS c ON c.id = f.id
+JOIN (SELECT id, string_agg(concept, ' ') AS concepts, max(rarity) AS rarest FROM {{ profile_words }} GROUP BY id) AS w ON w.id = f.id
+LEFT JOIN {{ vectors }} AS v ON v.id = f.id
 LEFT JOIN (
     SELECT id, max(probability) AS probability, max(CASE WHEN probability > 0.9 THEN cluster_id END) AS sure_cluster
     FROM {{ memberships }} GROUP BY id
 ) AS m ON m.id = f.id
-WHERE f.core <> ''
-{% endcall %}
 {% endmacro %}

@@ -1,5 +1,9 @@
 {#- A candidate's evidence: its log-odds, and what only this join knows. Scores hold all that ranking
     needs, and no row depends on another left name, so they can be stored and ranked again. -#}
+{% from "matching/candidates.sql" import NAMES_PER_KEY %}
+{% from "matching/normalize.sql" import word_count %}
+{% from "matching/words.sql" import DISTINCTIVE, NUMBER, PLACE %}
+{% from "options.sql" import BLOCKED, WEBSITES %}
 
 {#- Websites come with no labels to learn from, so their weights are set by judgement: a shared one links
     even unlike names, and different ones, which one firm often has, only tip a doubtful pair. -#}
@@ -16,44 +20,80 @@
 
 {#- Likewise, the more right names hold the pair's rarest key; the mix speaks for three. -#}
 {% set CROWDING = -0.35 %}
+{% macro crowding(names) %}CAST(least(coalesce({{ names }}, 1), {{ NAMES_PER_KEY }}) AS float8){% endmacro %}
 
-{#- Defines `scores` (left_id, block, right_id, right_block, right_core, right_cluster, crowding,
-    probability, evidence, reason) from `candidates` and `probabilities`. -#}
-{% macro scores(blocked, websites, right_count) %}
-{% set by_chance %}
-(SELECT {{ table_log_odds("names") }} FROM (SELECT {{ right_count }} AS names) AS counted)
-    + {{ primitives.rounded(CROWDING ~ " * ln(CAST(coalesce(c.crowding, 1) AS float8) / 3)", 2) }}
-{%- endset %}
-{% call primitives.step("scores") %}
-SELECT c.left_id, c.block, c.right_id, {{ "b.right_block" if blocked else "c.block" }} AS right_block,
-    r.compact AS right_core, r.sure_cluster AS right_cluster, c.crowding, coalesce(p.probability, 0) AS probability,
-    {% if websites %}
+{#- Words that go on to say which share or which outlet of an organization is meant, and those that say which
+    of several organizations. -#}
+{% set OF_ONE = "('class', 'cl', 'common', 'ordinary', 'preferred', 'pref', 'share', 'stock', 'adr', 'store', 'branch', 'outlet', 'location')" %}
+{% set OF_SEVERAL = "('series', 'fund', 'local', 'chapter', 'trust')" %}
+{#- Before such words a legal form is no longer at the name's end, so it stays: "Acme Corp Class A". -#}
+{% set INNER_LEGAL_FORMS = "('co', 'corp', 'inc', 'ltd')" %}
+
+{#- What the right name `r` has in common with the other names of its organization. That is its core, or as many
+    words as the left name `l` has, where its next word `q` only adds a share class, an outlet or a place. -#}
+{% macro organization() -%}
+CASE WHEN q.word IN {{ OF_ONE }} OR l.rarest >= {{ DISTINCTIVE }} AND q.word NOT IN {{ OF_SEVERAL }} AND CASE
+        WHEN q.kind = {{ NUMBER }} THEN (length(q.word) > 2 OR strpos(r.name, '#') > 0) AND split_part(l.core, ' ', -1) NOT IN {{ OF_SEVERAL }}
+        ELSE q.position > r.main_words OR q.kind = {{ PLACE }}
+    END
+    THEN array_to_string((string_to_array(r.spaced, ' '))[2:{{ word_count("l.core") }} + 1], '') ELSE r.compact END
+{%- endmacro %}
+
+{% set SCORE_COLUMNS = "left_id, block, right_id, right_block, right_core, right_cluster, crowding, probability, evidence, reason" %}
+
+{% macro scores() %}
+SELECT c.left_id, c.block, c.right_id, coalesce(b.right_block, c.block) AS right_block,
+    {{ organization() }} AS right_core, r.sure_cluster AS right_cluster, c.crowding, coalesce(p.probability, 0) AS probability,
     CASE WHEN w.shared THEN greatest(coalesce(p.log_odds, -30), {{ UNLIKE_NAMES }}) + {{ SAME_WEBSITE }}
-        ELSE p.log_odds + CASE WHEN NOT w.shared THEN {{ OTHER_WEBSITE }} ELSE 0 END + {{ by_chance }} END AS evidence,
+        ELSE p.log_odds + CASE WHEN NOT w.shared THEN {{ OTHER_WEBSITE }} ELSE 0 END
+            + (SELECT {{ table_log_odds("right_count") }} FROM sizes)
+            + {{ primitives.rounded("%s * ln(%s / 3)" % (CROWDING, crowding("c.crowding")), 2) }}
+    END AS evidence,
     CASE WHEN w.shared AND coalesce(p.log_odds, -30) < 2 THEN 'website' ELSE p.reason END AS reason
-    {% else %}
-    p.log_odds + {{ by_chance }} AS evidence, p.reason
-    {% endif %}
 FROM candidates AS c
 LEFT JOIN probabilities AS p ON p.left_id = c.left_id AND p.right_id = c.right_id
+LEFT JOIN profiles AS l ON l.id = c.left_id
 LEFT JOIN profiles AS r ON r.id = c.right_id
-{% if blocked %}
-JOIN (
+LEFT JOIN profile_words AS q ON q.id = c.right_id AND q.position > 1 AND q.position = {{ word_count("l.core") }}
+    + CASE WHEN split_part(r.spaced, ' ', CAST({{ word_count("l.core") }} AS int) + 2) IN {{ INNER_LEGAL_FORMS }} THEN 2 ELSE 1 END
+LEFT JOIN (
     SELECT c.left_id, c.block, c.right_id,
         CASE WHEN bool_or(b.block = c.block) THEN c.block ELSE min(b.block) END AS right_block
     FROM candidates AS c JOIN right_blocks AS b ON b.id = c.right_id
+    WHERE {{ BLOCKED }}
     GROUP BY c.left_id, c.block, c.right_id
 ) AS b ON b.left_id = c.left_id AND b.block = c.block AND b.right_id = c.right_id
-{% endif %}
-{% if websites %}
 LEFT JOIN (
     SELECT c.left_id, c.block, c.right_id, bool_or(r.id IS NOT NULL) AS shared
     FROM candidates AS c
     JOIN left_urls AS l ON l.id = c.left_id AND l.block = c.block
     LEFT JOIN right_urls AS r ON r.id = c.right_id AND r.url = l.url
-    WHERE c.right_id IN (SELECT id FROM right_urls)
+    WHERE {{ WEBSITES }} AND c.right_id IN (SELECT id FROM right_urls)
     GROUP BY c.left_id, c.block, c.right_id
 ) AS w ON w.left_id = c.left_id AND w.block = c.block AND w.right_id = c.right_id
-{% endif %}
-{% endcall %}
+{% endmacro %}
+
+{% set SCORED %}
+left_id bigint, block text COLLATE "C", right_id bigint, right_block text COLLATE "C", right_core text COLLATE "C", right_cluster bigint,
+crowding bigint, probability float8, evidence float8, reason text, left_name text COLLATE "C", right_name text COLLATE "C", share float8
+{% endset %}
+
+{#- All that ranking and grouping read: the scores of both rounds, with their names and the match `share`.
+    Rejected pairs are gone, and accepted ones are ahead of any evidence. Where a name keeps all its links, that
+    lead would sink the others, so there an accepted pair stays where it was. -#}
+{% macro scored() %}
+SELECT s.left_id, s.block, s.right_id, s.right_block, s.right_core, s.right_cluster, s.crowding, s.probability,
+    CASE WHEN d.accepted IS NULL THEN s.evidence WHEN (options).keep <> 'all' THEN 100 + 2 * d.authority + s.probability
+        ELSE coalesce(CASE WHEN s.crowding IS NOT NULL THEN s.evidence END, -30) END AS evidence,
+    CASE WHEN d.accepted THEN 'override' ELSE s.reason END AS reason,
+    l.name AS left_name, r.name AS right_name, (SELECT share FROM share) AS share
+FROM (
+    SELECT {{ SCORE_COLUMNS }} FROM first_scores AS f
+    WHERE NOT EXISTS (SELECT 1 FROM crowded AS c WHERE c.id = f.left_id AND c.block = f.block)
+    UNION ALL SELECT {{ SCORE_COLUMNS }} FROM wider_scores
+) AS s
+JOIN left_names AS l ON l.id = s.left_id
+JOIN right_names AS r ON r.id = s.right_id
+LEFT JOIN decisions AS d ON d.left_id = s.left_id AND d.block = s.block AND d.right_id = s.right_id
+WHERE coalesce(d.accepted, s.crowding IS NOT NULL AND s.evidence IS NOT NULL)
 {% endmacro %}

@@ -1,5 +1,6 @@
 {#- The distances, and what each is worth. -#}
 {% from "matching/probability.sql" import sigmoid %}
+{% from "options.sql" import MEASURE %}
 
 {#- For each measure: the default cut-offs between names and into the directory, and the intercept and slope
     of the distance-to-probability map. benchmarks/distance_scales.py fits the maps, and the direct cut-offs of
@@ -23,12 +24,12 @@
 {#- A cut-off that admits every pair. -#}
 {% set UNBOUNDED = "CAST(1e9 AS float8)" %}
 
-{#- One `part` of the scale of `options.measure`. A heavy encoder brings its own map, and is cut at even odds. -#}
-{% macro scale(options, part) -%}
-{% set own = options.settings.get("heavy_encoder", {}).get("distance_map") %}
+{#- One `part` of the join's scale. A heavy encoder brings its own map, and is cut at even odds. -#}
+{% macro scale(settings, part) -%}
+{% set own = settings.get("heavy_encoder", {}).get("distance_map") %}
 {% set even = [-own.intercept / own.slope, 0] | max if own and own.slope < 0 else 0 %}
 {% set scales = dict(SCALES, embedding=(even, even / 3, own.intercept, own.slope)) if own else SCALES %}
-CAST(CASE {{ options.measure }}{% for name, parts in scales.items() %} WHEN '{{ name }}' THEN {{ parts[part] }}{% endfor %} END AS float8)
+CAST(CASE {{ MEASURE }}{% for name, parts in scales.items() %} WHEN '{{ name }}' THEN {{ parts[part] }}{% endfor %} END AS float8)
 {%- endmacro %}
 
 {#- Cut-offs are inclusive, whichever way their last binary digit fell. -#}
@@ -52,8 +53,9 @@ SELECT * FROM (
         WHEN 'cosine' THEN sqrt(CAST(a.size AS float8) * b.size) * similarity
         ELSE (a.size + b.size - {{ loosened(cut_off) }}) / 2
     END)) AS int) AS needed
-    FROM (SELECT DISTINCT size FROM {{ lefts }}) AS a, (SELECT DISTINCT size FROM {{ rights }}) AS b,
-        (SELECT greatest(1 - {{ loosened(cut_off) }}, 0) AS similarity) AS least_similar
+    FROM (SELECT DISTINCT size FROM {{ lefts }}) AS a
+    CROSS JOIN (SELECT DISTINCT size FROM {{ rights }}) AS b
+    CROSS JOIN (SELECT greatest(1 - {{ loosened(cut_off) }}, 0) AS similarity) AS least_similar
 ) AS sizes
 WHERE needed <= least(left_size, right_size)
 {% endmacro %}
@@ -65,7 +67,7 @@ WHERE needed <= least(left_size, right_size)
 {% macro least_cosine(cut_off) %}(1 - power({{ loosened(cut_off) }}, 2) / 2 - 1e-5){% endmacro %}
 
 {#- The distance-to-probability map, p = sigmoid(β₀ + β₁d). -#}
-{% macro probability(options, distance) -%}
-{% set log_odds = "%s + %s * %s" % (scale(options, INTERCEPT), scale(options, SLOPE), distance) %}
+{% macro probability(settings, distance) -%}
+{% set log_odds = "%s + %s * %s" % (scale(settings, INTERCEPT), scale(settings, SLOPE), distance) %}
 CASE WHEN {{ distance }} IS NULL THEN 0 ELSE {{ primitives.rounded(sigmoid(log_odds), 6) }} END
 {%- endmacro %}

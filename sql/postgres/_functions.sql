@@ -1,4 +1,5 @@
 {#- What the functions' definitions have in common. -#}
+{% from "matching/sides.sql" import too_long, too_long_message %}
 
 {#- No caller's setting changes what the SQL means. pg_restore turns row_security off, which makes an error of
     reading a table that has a policy. Compiling so long a statement takes longer than running it. -#}
@@ -25,40 +26,25 @@ SET enable_bitmapscan = off SET enable_seqscan = off
     Its plans outlive the day when the store was empty and a scan was cheapest. -#}
 {% macro lookup_settings() %}SET enable_seqscan = off SET jit = off SET row_security = on{% endmacro %}
 
-{#- A text expression: the caller's SQL, rendered for the values that the PL/pgSQL variables named in the
-    keyword arguments have. Each argument lists the values that its variable can take. -#}
-{% macro by_choice() %}{{ _choose(caller, kwargs | items | list, []) }}{% endmacro %}
-
-{% macro _choose(render, open, chosen) -%}
-{% if open %}
-CASE {{ open[0][0] }}
-{% for value in open[0][1] %}
-WHEN {{ value | literal if value is string else value }} THEN {{ _choose(render, open[1:], chosen + [value]) }}
-{% endfor %}
-END
-{%- else %}
-$steps${{ render(*chosen) }}$steps$
-{%- endif %}
-{%- endmacro %}
-
-{#- Rows of (name, block, url) from a linkorgs.side. The subqueries hide its size from the planner, whose
-    estimates would otherwise grow with each join until it split every hash table into files. -#}
-{% macro side_rows(side) -%}
-SELECT {{ primitives.bytewise("name") }} AS name, block, url FROM (
-    SELECT unnest((SELECT ({{ side }}).names)) AS name, unnest((SELECT ({{ side }}).blocks)) AS block,
-        unnest((SELECT ({{ side }}).urls)) AS url
-) AS listed
-{%- endmacro %}
-
-{#- A relation of (id, name) for one text expression. -#}
-{% macro one_name(name) -%}
-(SELECT {{ primitives.name_id(name) }} AS id, {{ primitives.bytewise(name) }} AS name) AS given
-{%- endmacro %}
+{#- One table of a join travels as an array. Its size is hidden from the planner, whose estimates would otherwise
+    grow with each join until it split every hash table into files. -#}
+{% set ROWS = "linkorgs.side_rows_shape[]" %}
+{% set SIDE_INPUTS = {"left_rows": "SELECT * FROM unnest($1)", "right_rows": "SELECT * FROM unnest($2)"} %}
 
 {#- PL/pgSQL that refuses a name over the limit. -#}
-{% macro check_length(name, limit) %}
-IF octet_length({{ name }}) > {{ limit }} AND length({{ name }}) > {{ limit }} THEN
-    RAISE string_data_right_truncation USING
-        MESSAGE = format('%L... is over the limit of {{ "{:,}".format(limit) }} characters', left({{ name }}, 40));
+{% macro check_length(name) %}
+IF {{ too_long(name) }} THEN
+    RAISE string_data_right_truncation USING MESSAGE = {{ too_long_message(name) }};
 END IF;
+{% endmacro %}
+
+{#- A function of the active model that returns the rows of one statement over two whole tables. -#}
+{% macro table_function(name, parameters, result, statement) %}
+CREATE OR REPLACE FUNCTION linkorgs.MODEL_{{ name }}(lefts {{ ROWS }}, rights {{ ROWS }}, {{ parameters }}) RETURNS {{ result }}
+LANGUAGE plpgsql STABLE {{ bulk_settings() }} AS $body$
+#variable_conflict use_column
+BEGIN
+    RETURN QUERY {{ statement }};
+END
+$body$;
 {% endmacro %}

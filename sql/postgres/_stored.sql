@@ -1,15 +1,9 @@
 {#- A name's profile as one row, to be stored or handed from function to function. -#}
-{% from "matching/candidates.sql" import NAMES_PER_CORE, NAMES_PER_KEY %}
-{% from "matching/join.sql" import described %}
-{% from "matching/keys.sql" import CORE, TWIN %}
-{% from "matching/profile.sql" import profile %}
+{% from "matching/candidates.sql" import uncrowded %}
+{% from "options.sql" import BLOCKED, WIDENS %}
 
-{#- The steps that scoring reads, each with the table that has its row type and the column that holds its rows. -#}
-{% set PARTS = [
-    ("profiles", "linkorgs.profile_shape", "profile"),
-    ("profile_words", "linkorgs.word_shape", "words"),
-    ("memberships", "linkorgs.membership_shape", "memberships"),
-] %}
+{#- The steps that scoring reads, each with the column that holds its rows. -#}
+{% set PARTS = {"profiles": "profile", "profile_words": "words", "memberships": "memberships"} %}
 
 {#- A column's names fall into buckets by their hash, and each bucket has a digest: the sum of its rows' hashes.
     A change to the column shows in the digests of the buckets that it touches, however it was made. -#}
@@ -29,22 +23,16 @@ SELECT coalesce(jsonb_object_agg(bucket, digest), '{}') FROM (
 
 {% macro is_current(row) %}{{ row }}.directory_version = (SELECT directory_version FROM linkorgs.state){% endmacro %}
 
-{#- From `names` (id, name), defines `forms` and the steps in PARTS. -#}
-{% macro profiled(names, settings) %}
-{{ described("", names, settings) }}
-{{ profile("forms", "memberships") }}
-{% endmacro %}
-
 {#- The rows of one of those steps, from `packed` rows of linkorgs.stored_profiles. -#}
 {% macro unpacked(step, packed) %}
 {% if step == "profiles" %}
 SELECT (profile).* FROM {{ packed }} WHERE (profile).id IS NOT NULL
 {% else %}
-SELECT (part).* FROM (SELECT unnest({{ (PARTS | selectattr(0, "eq", step) | first)[2] }}) AS part FROM {{ packed }}) AS parts
+SELECT (part).* FROM (SELECT unnest({{ PARTS[step] }}) AS part FROM {{ packed }}) AS parts
 {% endif %}
 {% endmacro %}
 
-{#- Rows of (id) for a column's stored names. The array hides their number from the planner, as `side_rows` does. -#}
+{#- Rows of (id) for a column's stored names. The array hides their number from the planner. -#}
 {% macro stored_ids(column_id, condition="true") -%}
 SELECT unnest(ARRAY(SELECT id FROM linkorgs.stored_profiles WHERE column_id = {{ column_id }} AND {{ condition }})) AS id
 {%- endmacro %}
@@ -55,17 +43,16 @@ SELECT unnest(ARRAY(SELECT id FROM linkorgs.stored_profiles WHERE column_id = {{
 (SELECT * FROM linkorgs.stored_profiles AS s WHERE s.id = {{ id }} AND s.column_id + 0 = {{ column_id }} LIMIT 1)
 {%- endmacro %}
 
-{#- Rows of (id, size, key): the stored keys that `left_keys` share, of the names whose s.id meets `condition`.
-    Without blocks, one row more than a key may have is enough to show that it has too many. -#}
-{% macro stored_keys(column_id, condition, blocked) %}
+{#- Rows of (id, size, kind, key): the stored keys that `left_keys` share, of the names whose s.id meets `condition`.
+    Mostly, a key's shortest names are enough, and one more than is ever counted shows that it has too many. -#}
+{% macro stored_keys(column_id, condition) %}
 SELECT stored.*
 FROM (
     -- In the index's order, so that each page is read once.
-    SELECT key, bool_or(kind IN ({{ TWIN }}, {{ CORE }})) AS is_core FROM left_keys
-    WHERE {{ column_id }} IS NOT NULL GROUP BY key ORDER BY key
+    SELECT key, min(kind) AS kind FROM left_keys WHERE {{ column_id }} IS NOT NULL GROUP BY key ORDER BY key
 ) AS k, LATERAL (
-    SELECT id, size, key FROM linkorgs.stored_keys AS s
+    SELECT id, size, 0, key FROM linkorgs.stored_keys AS s
     WHERE s.column_id = {{ column_id }} AND s.key = k.key AND ({{ condition }}) IS TRUE
-    {{ primitives.evaluate_once if blocked else "LIMIT 1 + CASE WHEN k.is_core THEN %d ELSE %d END" % (NAMES_PER_CORE, NAMES_PER_KEY) }}
+    ORDER BY size, id LIMIT CASE WHEN NOT ({{ BLOCKED }} OR {{ WIDENS }}) THEN {{ uncrowded("k.kind") }} + 1 END
 ) AS stored
 {% endmacro %}

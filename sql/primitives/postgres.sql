@@ -1,22 +1,32 @@
 {#- What Postgres supplies to the shared templates, from its own functions and pgvector. -#}
 
-{#- A named intermediate result: one CTE of a single statement, which a read-only transaction allows. -#}
-{% macro step(name) %}
-{{ name }} AS MATERIALIZED (
-{{ caller() }}
-),
-{% endmacro %}
+{#- The row type of a step, or of a step's input. -#}
+{% macro shape(name) -%}
+{% set kind = name.removeprefix("left_").removeprefix("right_") %}
+linkorgs.{{ {"keys": "name_keys", "lefts": "texts", "rights": "texts", "near": "distances"}.get(kind, kind) }}_shape
+{%- endmacro %}
 
-{#- A named query that is read once, and so need not be stored. -#}
-{% macro stream(name) %}
-{{ name }} AS NOT MATERIALIZED (
-{{ caller() }}
-),
+{#- A call of the function that postgres/_shared.sql installs for `query`, on these relations. -#}
+{% macro shared(query) %}
+SELECT result.* FROM (
+    SELECT {% for relation in varargs %}ARRAY(SELECT ROW(input.*)::{{ shape(query.arguments[loop.index0]) }} FROM {{ relation }} AS input) AS {{ query.arguments[loop.index0] }}{{ ", " if not loop.last }}{% endfor %} OFFSET 0
+) AS given, linkorgs.{{ "MODEL_" if kwargs }}{{ query.name }}({% for _ in varargs %}given.{{ query.arguments[loop.index0] }}, {% endfor %}(options)) AS result
 {% endmacro %}
 
 {#- Ends a subquery whose expressions the planner would otherwise copy into each use. -#}
 {% set evaluate_once = "OFFSET 0" %}
 
+{% set overrides = "linkorgs.overrides_in_force" %}
+
+{% macro require(condition, message) %}linkorgs.require({{ condition }}, {{ message }}){% endmacro %}
+
+{#- A value of any type as text. A number is spelled alike whatever its type, and NaN is no value. -#}
+{% macro as_text(value) -%}
+CASE WHEN pg_typeof({{ value }}) = ANY('{real, float8, numeric}'::regtype[])
+    THEN nullif(CAST(trim_scale(CAST(CAST({{ value }} AS text) AS numeric)) AS text), 'NaN') ELSE CAST({{ value }} AS text) END
+{%- endmacro %}
+
+{% macro bytes(text) %}octet_length({{ text }}){% endmacro %}
 {% macro is_ascii(text) %}octet_length({{ text }}) = length({{ text }}){% endmacro %}
 {% macro bytewise(text) %}({{ text }} COLLATE "C"){% endmacro %}
 {#- In the collation of the model's tables, without which their indexes go unused. -#}
@@ -32,19 +42,14 @@
 {%- endmacro %}
 {% macro fold(text) %}lower({{ _by_character("normalize(" ~ text ~ ", NFC)", "folded") }}){% endmacro %}
 {% macro transliterate(text) %}{{ _by_character(text, "latin") }}{% endmacro %}
-{% macro replace_words(text) -%}
-(array_to_string(ARRAY(
-    SELECT coalesce((SELECT l.replacement FROM linkorgs.lexicon AS l WHERE l.word = token COLLATE "default"), token)
-    FROM unnest(array_remove(string_to_array({{ text }}, ' '), '')) AS token
-), ' ') COLLATE "C")
-{%- endmacro %}
+{% macro joined(text, order, condition="true") %}string_agg({{ text }}, ' ' ORDER BY {{ order }}) FILTER (WHERE {{ condition }}){% endmacro %}
 {% macro matches(text, pattern) %}({{ text }} ~ {{ pattern }}){% endmacro %}
 
 {% macro is_among(value, query) %}{{ value }} IN ({{ query }}){% endmacro %}
 
 {% macro name_id(name) %}('x' || left(md5({{ name }}), 15))::bit(60)::bigint{% endmacro %}
 {% macro key_hash(kind, text) %}hashtextextended({{ text }}, {{ kind }}){% endmacro %}
-{% macro series(first, last) %}generate_series({{ first }}, {{ last }}){% endmacro %}
+{% macro series(first, last, step=1) %}generate_series({{ first }}, {{ last }}, {{ step }}){% endmacro %}
 {% macro rounded(number, digits) %}(round(({{ number }})::float8 * 1e{{ digits }}::float8) / 1e{{ digits }}::float8){% endmacro %}
 {% macro json_object() %}json_build_object({{ varargs | join(", ") }}){% endmacro %}
 {% macro json_list(value, order) %}json_agg({{ value }} ORDER BY {{ order }}){% endmacro %}
@@ -52,10 +57,11 @@
 {% macro vector_sum(vector) %}{{ vector_schema }}.sum({{ vector }}){% endmacro %}
 {% macro vector_length(vector) %}{{ vector_schema }}.vector_norm({{ vector }}){% endmacro %}
 {% macro heavy_vector(name, encoder) %}linkorgs.stored_vector({{ as_stored(name) }}, {{ encoder | literal }}){% endmacro %}
-{% macro cosine(a, b, heavy=false) %}coalesce(1 - nullif({{ vector_schema }}.cosine_distance({{ a }}, {{ b }}), 'NaN'), 0){% endmacro %}
+{% macro cosine_distance(a, b) %}{{ vector_schema }}.cosine_distance({{ a }}, {{ b }}){% endmacro %}
+{% macro cosine(a, b, heavy=false) %}coalesce(1 - nullif({{ cosine_distance(a, b) }}, 'NaN'), 0){% endmacro %}
 
 {#- Rows of (left_id, block, right_id): the `count` nearest of `others` to each of `queries`. Both have (id, block, vector). -#}
-{% macro nearest(queries, others, count, heavy=false) %}
+{% macro nearest(queries, others, count, heavy) %}
 SELECT query.id AS left_id, query.block, found.id AS right_id
 FROM {{ queries }} AS query, LATERAL (
     SELECT other.id FROM {{ others }} AS other
@@ -66,4 +72,4 @@ FROM {{ queries }} AS query, LATERAL (
 {% endmacro %}
 
 {% macro network_input(numbers) %}({{ numbers }})::{{ vector_schema }}.vector{% endmacro %}
-{% macro network(name, networks, input) %}linkorgs.{{ (name ~ "_network") | identifier }}({{ input }}){% endmacro %}
+{% macro network(name, networks, input) %}linkorgs.{{ ("MODEL_" ~ name ~ "_network") | identifier }}({{ input }}){% endmacro %}

@@ -1,4 +1,4 @@
--- Our macros are those that call our UDFs.
+-- Our macros are those that `init` has marked, and earlier ones that call our UDFs.
 SELECT format(
     'DROP MACRO {} "{}".main."{}"',
     CASE function_type WHEN 'table_macro' THEN 'TABLE' ELSE '' END,
@@ -9,4 +9,4 @@ FROM duckdb_functions()
 WHERE database_name = current_database()
     AND schema_name = 'main'
     AND regexp_full_match(function_name, 'linkorgs_\w+')
-    AND contains(macro_definition, 'linkorgs_python_')
+    AND (comment = 'Installed by linkorgs-db' OR contains(macro_definition, 'linkorgs_python_'))

@@ -1,4 +1,4 @@
-{#- After a join's scoring under a heavy model: what its mix reads of each candidate, and whether the
+{#- For a join under a heavy model: what its mix reads of each candidate, and whether the
     default would have weighed that pair by itself. -#}
 {% from "matching/heavy.sql" import STATIC_LIMIT %}
 SELECT l.name AS left_name, r.name AS right_name, h.bounded, h.cosine, h.other_script,

@@ -1,6 +1,6 @@
 {# The decisions that hold for the reader. Whatever applies overrides reads them here. #}
 {% from "links/view.sql" import as_reader %}
-{% from "matching/blocks.sql" import block_key %}
+{% from "matching/sides.sql" import block_key %}
 {% from "matching/overrides.sql" import as_typed %}
 {% from "schema/_roles.sql" import is_held, is_own %}
 
@@ -11,9 +11,9 @@ CREATE OR REPLACE VIEW linkorgs.overrides_in_force {{ as_reader }} AS
 SELECT left_name, right_name, block, accepted, precedence
 FROM (
     SELECT *, min(precedence) OVER (PARTITION BY one, other, scope) AS first_in_block,
-        min(precedence) FILTER (WHERE scope IS NULL) OVER (PARTITION BY one, other) AS first_in_general
+        min(precedence) FILTER (WHERE scope = '') OVER (PARTITION BY one, other) AS first_in_general
     FROM (
-        SELECT left_name, right_name, block, accepted, {{ primitives.bytewise(block_key("block")) }} AS scope,
+        SELECT left_name, right_name, block, accepted, {{ block_key("block") }} AS scope,
             least({{ as_typed("left_name") }}, {{ as_typed("right_name") }}) AS one,
             greatest({{ as_typed("left_name") }}, {{ as_typed("right_name") }}) AS other,
             CASE WHEN {{ is_own("owner") }} THEN 1 WHEN {{ is_held("owner") }} THEN 2 ELSE 3 END AS precedence
@@ -24,5 +24,5 @@ WHERE precedence = least(first_in_block, first_in_general);
 
 GRANT SELECT ON linkorgs.overrides_in_force TO PUBLIC;
 {% else %}
-SELECT left_name, right_name, block, accepted, 1 AS precedence FROM linkorgs.overrides;
+SELECT left_name, right_name, block, accepted, 1 AS precedence FROM overrides;
 {% endif %}

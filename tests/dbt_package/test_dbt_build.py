@@ -5,14 +5,13 @@ import re
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 from psycopg.conninfo import conninfo_to_dict
 
-from linkorgs_db.engines import open_database
-from linkorgs_db.options import JoinOptions
+from linkorgs_db.databases import open_database
 
 PACKAGE = Path(__file__).parents[2] / "dbt"
 MODELS = sorted(path.stem for path in (PACKAGE / "example" / "models").glob("*.sql"))
@@ -85,6 +84,23 @@ def test_the_engines_give_the_same_rows(built):
     assert (1001, "ACME WIDGETS INC", 1200, 1, "Acme Widgets, Inc.") in on_duckdb["linked_invoices"]
 
 
+@pytest.mark.parametrize(
+    "plugins", ["[]", "[{module: linkorgs_db.dbt_plugin}]"], ids=["alone", "with the plugin"]
+)
+def test_a_saved_link_in_a_file_named_as_our_schema(built, tmp_path, duckdb_template, plugins):
+    example, rows = built("duckdb")
+    folder = shutil.copytree(
+        example.folder, tmp_path / "example", symlinks=True, ignore=shutil.ignore_patterns("*.duckdb")
+    )
+    project = Project(folder, "duckdb", str(shutil.copyfile(duckdb_template, folder / "linkorgs.duckdb")))
+    profile = folder / "profiles.yml"
+    profile.write_text(
+        profile.read_text().replace("example.duckdb", f"linkorgs.duckdb\n      plugins: {plugins}")
+    )
+    project.build("--select", "+vendor_links")
+    assert project.rows("vendor_links") == [pytest.approx(row, abs=1e-3) for row in rows["vendor_links"]]
+
+
 def test_a_later_run_refreshes_the_link_and_reports_mistakes(built, engine):
     project, _ = built(engine)
     project.execute(
@@ -119,8 +135,3 @@ def test_a_later_run_refreshes_the_link_and_reports_mistakes(built, engine):
     assert companies["Walmart"] == "Walmart Inc."
     assert project.rows("of_awkward")[0][:2] == ("Walmart", "Walmart Inc.")
     assert project.execute("SELECT match_share FROM linkorgs.links WHERE name <> 'awkward'") == share
-
-
-def test_saved_link_knows_every_join_option():
-    macro = (PACKAGE / "macros" / "saved_link.sql").read_text()
-    assert [option.name for option in fields(JoinOptions) if f'"{option.name}"' not in macro] == []

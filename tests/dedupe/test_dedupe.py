@@ -16,8 +16,8 @@ DAIRIES = ["Brightwater Dairy Inc", "BRIGHTWATER DAIRY, INC.", "Brightwater Dair
 KESTRELS = ["Kestrel Aviation", "Kestrel Aviation Ltd"]
 
 
-def dedupe(database, options=""):
-    return database.execute(f"SELECT * FROM linkorgs_dedupe('orgs', 'name'{options})")
+def dedupe(sql, options=""):
+    return sql.execute(f"SELECT * FROM linkorgs_dedupe('orgs', 'name'{options})")
 
 
 def groups(rows, member=lambda row: row[0]):
@@ -27,62 +27,62 @@ def groups(rows, member=lambda row: row[0]):
     return [members for group, members in found.items() if group is not None]
 
 
-def test_groups_and_canonical_names(database):
-    insert(database, "orgs", *DAIRIES, *KESTRELS, "Kestrel Aviation Ltd", "Oakum Press", "N/A", " ", None)
-    rows = dedupe(database)
+def test_groups_and_canonical_names(sql):
+    insert(sql, "orgs", *DAIRIES, *KESTRELS, "Kestrel Aviation Ltd", "Oakum Press", "N/A", " ", None)
+    rows = dedupe(sql)
     assert groups(rows) == [set(DAIRIES), set(KESTRELS), {"Oakum Press"}]
     assert {row[0]: row[2:] for row in rows if row[0] in ("Kestrel Aviation", "N/A", " ", None)} == {
         "Kestrel Aviation": (2, "Kestrel Aviation Ltd"),
         "N/A": (None, None),
         " ": (None, None),
     }
-    database.execute("DELETE FROM orgs")
-    assert dedupe(database) == []
+    sql.execute("DELETE FROM orgs")
+    assert dedupe(sql) == []
     with pytest.raises(LinkOrgsError, match="min_confidence must be"):
-        dedupe(database, ", min_confidence := 2")
+        dedupe(sql, ", min_confidence := 2")
 
 
-def test_a_name_like_two_organizations_does_not_join_them(database):
-    insert(database, "orgs", *DAIRIES, *KESTRELS, "Brightwater Dairy d/b/a Kestrel Aviation")
-    assert not [group for group in groups(dedupe(database)) if group & set(DAIRIES) and group & set(KESTRELS)]
+def test_a_name_like_two_organizations_does_not_join_them(sql):
+    insert(sql, "orgs", *DAIRIES, *KESTRELS, "Brightwater Dairy d/b/a Kestrel Aviation")
+    assert not [group for group in groups(dedupe(sql)) if group & set(DAIRIES) and group & set(KESTRELS)]
 
 
-def test_a_name_without_a_block_joins_one_block_only(database):
+def test_a_name_without_a_block_joins_one_block_only(sql):
     insert(
-        database,
+        sql,
         "orgs",
         ("Oakum Press", "US"),
         ("Oakum Press Inc", "us "),
         ("Oakum Press", "de"),
         "OAKUM PRESS",
     )
-    blocks = groups(dedupe(database, ", source_block := 'country'"), member=lambda row: row[1])
+    blocks = groups(dedupe(sql, ", source_block := 'country'"), member=lambda row: row[1])
     assert sorted(group - {None} for group in blocks) in ([{"de"}, {"us"}], [{"us"}, {"de"}])
 
 
-def test_a_shared_website_groups_unlike_names(database):
-    insert(database, "orgs", ("Zyxel Quorn", None, "https://oakum.com/"), ("Oakum Press", None, "oakum.com"))
-    assert len(groups(dedupe(database, ", source_url := 'site'"))) == 1
+def test_a_shared_website_groups_unlike_names(sql):
+    insert(sql, "orgs", ("Zyxel Quorn", None, "https://oakum.com/"), ("Oakum Press", None, "oakum.com"))
+    assert len(groups(dedupe(sql, ", source_url := 'site'"))) == 1
 
 
-def test_decisions_win(database):
-    insert(database, "orgs", *DAIRIES, *KESTRELS, "Zyxel")
-    decide(database, " Zyxel", DAIRIES[0], True)
-    decide(database, *KESTRELS, False)
-    assert groups(dedupe(database)) == [{*DAIRIES, "Zyxel"}, {KESTRELS[0]}, {KESTRELS[1]}]
+def test_decisions_win(sql):
+    insert(sql, "orgs", *DAIRIES, *KESTRELS, "Zyxel")
+    decide(sql, " Zyxel", DAIRIES[0], True)
+    decide(sql, *KESTRELS, False)
+    assert groups(dedupe(sql)) == [{*DAIRIES, "Zyxel"}, {KESTRELS[0]}, {KESTRELS[1]}]
 
 
 @pytest.mark.filterwarnings("ignore:decisions contradict")
-def test_a_rejected_pair_never_shares_a_group(database):
+def test_a_rejected_pair_never_shares_a_group(sql):
     chance = random.Random(3)
     names = [f"{name}{suffix}" for name in DAIRIES + KESTRELS for suffix in ("", " Group", ".")]
-    insert(database, "orgs", *names)
+    insert(sql, "orgs", *names)
     rejected = [set(chance.sample(names, 2)) for _ in range(8)]
     for pair in rejected:
-        decide(database, *pair, False)
+        decide(sql, *pair, False)
     for _ in range(12):
-        decide(database, *chance.sample(names, 2), True)
-    found = groups(dedupe(database))
+        decide(sql, *chance.sample(names, 2), True)
+    found = groups(dedupe(sql))
     assert sorted(name for group in found for name in group) == sorted(names)
     assert not [pair for pair in rejected for group in found if pair <= group]
 

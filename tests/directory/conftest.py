@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 
+from linkorgs_db.databases import open_database
 from linkorgs_db.directory.clustering import cluster
 from linkorgs_db.directory.sources import load, unload
-from linkorgs_db.directory.workspace import Resources
-from linkorgs_db.engines import open_database
+from linkorgs_db.engines.database import Resources
 from linkorgs_db.loaders.request import LoadRequest
 
 

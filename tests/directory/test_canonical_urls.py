@@ -2,7 +2,7 @@ import random
 
 import pyarrow as pa
 
-from linkorgs_db.engines import open_database
+from linkorgs_db.databases import open_database
 from linkorgs_db.templates import _environment
 
 CASES = {

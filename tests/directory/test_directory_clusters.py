@@ -3,14 +3,16 @@ import random
 import pyarrow as pa
 import pytest
 
-from linkorgs_db.directory import METHODS, bundled
+from linkorgs_db import bundled
+from linkorgs_db.databases import open_database
+from linkorgs_db.directory import METHODS
 from linkorgs_db.directory.clustering import cluster
 from linkorgs_db.directory.sources import load, unload
-from linkorgs_db.directory.workspace import Resources
-from linkorgs_db.engines import matcher_for, open_database
+from linkorgs_db.engines.database import Resources
+from linkorgs_db.installation.migrate import migrate
 from linkorgs_db.loaders.request import LoadRequest
+from linkorgs_db.matcher.linker import matcher_for
 from linkorgs_db.model.files import Model
-from linkorgs_db.schema.migrate import migrate
 from linkorgs_db.templates import _environment
 
 COUNTS = "alias,url,count"
@@ -190,12 +192,12 @@ def test_a_link_that_only_an_unchosen_source_supplies_disappears(database, build
     )
     template = _environment(database.engine, "public").from_string(
         '{% from "directory/chosen_sources.sql" import chosen_sources %}'
-        "SELECT alias, cluster_id, probability FROM "
-        "{{ chosen_sources('linkorgs.directory_keys', 'linkorgs.directory_bridges', '$1::text[]') }} AS k"
+        "WITH reached AS (SELECT key AS id, 0 AS looseness, * FROM linkorgs.directory_keys) "
+        "SELECT alias, cluster_id, probability FROM {{ chosen_sources('reached') }} AS k"
     )
 
     def together(*sources):
-        rows = database.execute(template.render(), [list(sources)])
+        rows = database.execute(template.render().replace("(options).sources", "$1::text[]"), [list(sources)])
         assert all(probability == 1 for _, _, probability in rows)
         clusters = {alias: cluster_id for alias, cluster_id, _ in rows}
         return {alias for alias in ("Buick", "通用汽车") if clusters.get(alias, 0) == clusters.get("GM")}
@@ -208,8 +210,8 @@ def test_a_link_that_only_an_unchosen_source_supplies_disappears(database, build
 
 def test_the_bundled_directory_bridges_its_sources():
     names = ["JPM", "Chase Bank", "Chase Corp", "MIT", "Massachusetts Institute of Technology"]
-    found = matcher_for(None).resolve(pa.array(names)).sort_by("probability").to_pylist()
-    clusters = {row["name"]: row["cluster_id"] for row in found}
+    found = matcher_for(None).resolve(pa.array(names)).to_pylist()
+    clusters = {name: rows[0]["cluster_id"] for name, rows in zip(names, found, strict=True) if rows}
     assert clusters["JPM"] == clusters["Chase Bank"] != clusters.get("Chase Corp")
     assert clusters["MIT"] == clusters["Massachusetts Institute of Technology"]
 
@@ -220,7 +222,8 @@ def test_the_bundled_directory_is_small_credited_and_has_the_bundled_models_keys
     assert all(source in notice for source in bundled.read_table("sources")["source"].to_pylist())
     stored = bundled.read_table("directory_keys")
     sample = stored.take(list(range(0, len(stored), 50))).to_pydict()
-    fresh = matcher_for(None).lookup_keys(pa.array(set(sample["alias"]))).to_pydict()
+    with matcher_for(None).about(pa.array(sample["alias"])) as workspace:
+        fresh = workspace.fetch("SELECT name, key FROM lookup_keys JOIN forms USING (id)").to_pydict()
     assert set(zip(sample["alias"], sample["key"], strict=True)) <= set(
         zip(fresh["name"], fresh["key"], strict=True)
     )

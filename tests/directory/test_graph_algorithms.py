@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from linkorgs_db.directory import bipartite, markov
-from linkorgs_db.directory.edge_weights import edge_weights
-from linkorgs_db.directory.sparse_rows import ENTRIES_PER_ROW
+from linkorgs_db.papers import bipartite, markov
+from linkorgs_db.papers.edge_weights import edge_weights
+from linkorgs_db.papers.sparse_rows import ENTRIES_PER_ROW
 
 
 def random_counts(seed, aliases=40, urls=14):

@@ -7,7 +7,7 @@ import pytest
 
 from linkorgs_db.directory import METHODS
 from linkorgs_db.directory.sources import load
-from linkorgs_db.directory.workspace import Resources
+from linkorgs_db.engines.database import Resources
 from linkorgs_db.loaders.request import LoadRequest
 
 REGISTER = "alias,url,kind,website,same_as"

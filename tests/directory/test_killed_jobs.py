@@ -8,7 +8,7 @@ import pytest
 from support.commands import KILLS, kill_after, run_process
 from support.encoders import invented_word
 
-from linkorgs_db.engines import open_database
+from linkorgs_db.databases import open_database
 
 UNLOAD, LOAD = ("unload", "own"), ("load", "aliases", "{file}")
 # Each job, and what takes the database back to where it starts: commands, or SQL.

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
+from linkorgs_db.databases import open_database
 from linkorgs_db.directory import clustering
-from linkorgs_db.engines import open_database
 
 HEADER = "alias,url,count"
 ROWS = [("Quillon Bank", "https://www.quillon.com/", "1,200"), ("QBK", "jo@quillon.com", "")]

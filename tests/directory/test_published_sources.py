@@ -15,7 +15,7 @@ import pytest
 import rdata
 
 from linkorgs_db.directory.sources import load
-from linkorgs_db.directory.workspace import Resources
+from linkorgs_db.engines.database import Resources
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.loaders import downloads, gleif, linkedin, nsi, pairs, ror, sec
 from linkorgs_db.loaders.request import LoadRequest

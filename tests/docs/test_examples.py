@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from support.pages import ROOT, Reader, blocks_of, engines_of
 
-from linkorgs_db.engines import open_database
+from linkorgs_db.databases import open_database
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 RUNS = [

@@ -4,13 +4,15 @@ import json
 
 import pyarrow as pa
 import pytest
+from support.duckdb_cli import run_script
 from support.encoders import knowing_vectors, unlike_names
 from support.models import small_model
 
-from linkorgs_db.embedded.matcher import Matcher
-from linkorgs_db.engines import matcher_for, open_database
+from linkorgs_db.databases import open_database
 from linkorgs_db.errors import LinkOrgsError
-from linkorgs_db.model import store
+from linkorgs_db.installation.install import use_model
+from linkorgs_db.matcher.linker import matcher_for
+from linkorgs_db.matcher.matcher import Matcher
 from linkorgs_db.options import JoinOptions
 from linkorgs_db.training.adapting.heavy_mix import assume_mix, calibrate
 from linkorgs_db.training.adapting.trials import alias_join, empty_directory
@@ -57,7 +59,9 @@ def test_blocks_bind_its_neighbours(matcher):
     left, right = sides(UNSEEN)
     left = left.append_column("block", pa.array(["fr"] * 30))
     right = right.append_column("block", pa.array(["de"] * 10 + ["FR"] * 10 + [None] * 5))
-    assert linked(matcher.join(left, right, JoinOptions())) == set(UNSEEN[15:])
+    assert linked(matcher.join(left, right, JoinOptions(left_block="block", right_block="block"))) == set(
+        UNSEEN[15:]
+    )
 
 
 def test_pairs_keep_their_rules(matcher):
@@ -85,13 +89,17 @@ def test_a_name_without_a_vector_is_one_clear_line(matcher):
 
 def test_sql_agrees_with_the_matcher_and_never_mixes_models(database_url, engine, cli, trained, matcher):
     with open_database(database_url) as database:
-        store.use(database, trained.model, "heavy")
+        use_model(database, trained.model, "heavy")
         for table, rows in zip(("lefts", "rights"), sides(UNSEEN), strict=True):
             database.execute(f"CREATE TABLE {table} (name text)")
             database.append(table, rows)
         if engine == "postgres":
             with pytest.raises(LinkOrgsError, match="has not been embedded"):
                 database.execute(JOIN)
+    if engine == "duckdb":
+        for query in (JOIN, "SELECT linkorgs_match('a', 'b') > 0.5", "FROM linkorgs_dedupe('lefts', 'name')"):
+            with pytest.raises(LinkOrgsError, match="heavy encoder, which needs Python"):
+                run_script(query, database_url)
     for column in ("lefts.name", "rights.name"):
         assert cli("embed", column, "--db", database_url).code == 0
 
@@ -110,11 +118,11 @@ def test_sql_agrees_with_the_matcher_and_never_mixes_models(database_url, engine
 
         # With its encoder out of reach, a model still runs on what is stored.
         settings = {**trained.model.settings["heavy_encoder"], "kind": "transfer", "pretrained": "/gone"}
-        store.use(database, trained.model.replace(settings={"heavy_encoder": settings}), "away")
+        use_model(database, trained.model.replace(settings={"heavy_encoder": settings}), "away")
         assert linked(matcher_for(database).join(*sides(UNSEEN), JoinOptions())) == linked(expected)
 
         other = knowing_vectors(PAIRS, seed=1)
-        store.use(database, assume_mix(small_model(), other, other.encode(other.names)), "other")
+        use_model(database, assume_mix(small_model(), other, other.encode(other.names)), "other")
         assert matcher_for(database).embed(pa.array([a]))[0].as_py() == pytest.approx(
             other.encode([a])[0].tolist(), abs=1e-6
         )

@@ -10,11 +10,11 @@ import pyarrow.parquet as pq
 import pytest
 from support.encoders import alias_table, invented_word, knowing_vectors, tiny_pretrained, unlike_names
 
-from linkorgs_db.embedded.matcher import Matcher
-from linkorgs_db.encoders.vector_file import read_vectors
-from linkorgs_db.engines import open_database
+from linkorgs_db.databases import open_database
 from linkorgs_db.files.options import ReadOptions
+from linkorgs_db.matcher.matcher import Matcher
 from linkorgs_db.model import store
+from linkorgs_db.model.encoders.vector_file import read_vectors
 from linkorgs_db.model.files import Model
 from linkorgs_db.training.adapting.labelled import Labelled, corpus_aliases
 from linkorgs_db.training.adapting.trials import empty_directory

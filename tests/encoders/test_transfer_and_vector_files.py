@@ -8,17 +8,17 @@ import pyarrow.parquet as pq
 import pytest
 from support.encoders import tiny_pretrained
 
-from linkorgs_db.encoders.base import unit_rows
-from linkorgs_db.encoders.stored import heavy_encoder, with_encoder
-from linkorgs_db.encoders.vector_file import read_vectors
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.files.options import ReadOptions
+from linkorgs_db.model.encoders.base import unit_rows
+from linkorgs_db.model.encoders.stored import heavy_encoder, with_encoder
+from linkorgs_db.model.encoders.vector_file import read_vectors
 from linkorgs_db.model.files import Model
 from linkorgs_db.training.vocabulary.distill import nearest_entries
 
 
 def test_a_pretrained_model_is_refused_once_its_weights_change(tmp_path):
-    from linkorgs_db.encoders.transfer import TransferEncoder
+    from linkorgs_db.model.encoders.transfer import TransferEncoder
 
     encoder = TransferEncoder(tiny_pretrained(tmp_path))
     model, vectors = with_encoder(Model.empty(), encoder), encoder.encode(["acme", "globex " * 280])
@@ -30,7 +30,7 @@ def test_a_pretrained_model_is_refused_once_its_weights_change(tmp_path):
 
 
 def test_a_cased_model_reads_capitals_as_prose(tmp_path):
-    from linkorgs_db.encoders.transfer import TransferEncoder
+    from linkorgs_db.model.encoders.transfer import TransferEncoder
 
     capitals, prose, lower = TransferEncoder(tiny_pretrained(tmp_path)).encode(
         ["ACME WORKS", "Acme Works", "acme works"]
@@ -39,14 +39,14 @@ def test_a_cased_model_reads_capitals_as_prose(tmp_path):
 
 
 def test_a_folder_without_a_model_is_refused(tmp_path):
-    from linkorgs_db.encoders.transfer import TransferEncoder
+    from linkorgs_db.model.encoders.transfer import TransferEncoder
 
     with pytest.raises(LinkOrgsError, match="cannot load the pretrained model"):
         TransferEncoder(str(tmp_path))
 
 
 def test_a_missing_extra_is_named(monkeypatch):
-    monkeypatch.delitem(sys.modules, "linkorgs_db.encoders.transfer", raising=False)
+    monkeypatch.delitem(sys.modules, "linkorgs_db.model.encoders.transfer", raising=False)
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     with pytest.raises(LinkOrgsError, match=r"linkorgs-db\[transfer\]"):
         heavy_encoder(Model.empty().replace(settings={"heavy_encoder": {"kind": "transfer"}}))

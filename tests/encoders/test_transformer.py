@@ -9,15 +9,16 @@ import pytest
 import torch
 from support.encoders import alias_table, invented_word
 
-from linkorgs_db.encoders.distance_to_probability import DistanceToProbability, normalized_distance
-from linkorgs_db.encoders.network import Shape
-from linkorgs_db.encoders.stored import heavy_encoder, with_encoder
 from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.model.encoders.stored import heavy_encoder, with_encoder
 from linkorgs_db.model.files import Model
-from linkorgs_db.training.papers import transformer
-from linkorgs_db.training.papers.adversarial import balanced_batch, kl_divergence
-from linkorgs_db.training.papers.alias_pairs import AliasPairs, split_by_organization
-from linkorgs_db.training.papers.transformer import Plan, train_transformer, validate
+from linkorgs_db.papers.adversarial import balanced_batch, kl_divergence
+from linkorgs_db.papers.alias_pairs import AliasPairs
+from linkorgs_db.papers.distance_to_probability import DistanceToProbability, normalized_distance
+from linkorgs_db.papers.transformer import Shape
+from linkorgs_db.training.transformer import fitting as transformer
+from linkorgs_db.training.transformer.fitting import Plan, train_transformer, validate
+from linkorgs_db.training.transformer.split import split_by_organization
 
 PLAN = Plan(
     steps=6,

@@ -7,7 +7,7 @@ from decimal import Decimal
 import pyarrow as pa
 import pytest
 
-from linkorgs_db.engines import open_database
+from linkorgs_db.databases import open_database
 from linkorgs_db.errors import DatabaseError, LinkOrgsError
 
 AWKWARD_TEXT = ["", None, "NULL", "\\.", "\\N", 'a "b", c', "line\nbreak\r\n", "100%s $1", "東京 😀", " "]

@@ -10,7 +10,7 @@ import pytest
 from support.commands import LINKORGS, Result
 from support.postgres import as_role
 
-from linkorgs_db.engines import open_database
+from linkorgs_db.databases import open_database
 from linkorgs_db.errors import DatabaseError
 
 

@@ -6,7 +6,7 @@ import time
 from support.commands import KILLS, kill_after, run_process
 from support.saved_links import FIRMS, VENDORS, add_link, insert, stored_state
 
-from linkorgs_db.engines import open_database
+from linkorgs_db.databases import open_database
 from linkorgs_db.links.refresh import changed_inputs, refresh
 from linkorgs_db.links.store import read_link
 

@@ -6,13 +6,13 @@ import pytest
 from support.postgres import as_role
 from support.saved_links import FIRMS, VENDORS, add_link, decide, insert, pairs
 
-from linkorgs_db.engines import open_database
+from linkorgs_db.databases import open_database
 from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.installation.status import facts
 from linkorgs_db.links.overrides import one_decision, record
 from linkorgs_db.links.refresh import refresh
 from linkorgs_db.links.store import drop_link
-from linkorgs_db.status.links import facts
-from linkorgs_db.tables.linker import Linker
+from linkorgs_db.matcher.linker import Linker
 
 pytestmark = pytest.mark.parametrize("engine", ["postgres"])
 RELATIONS = ["links", "matches", "unmatched", "saved_names", "saved_scores", "saved_matches"]
@@ -145,6 +145,18 @@ def test_a_roles_own_decision_outranks_a_shared_one_everywhere(colleagues):
     assert "STALE: overrides changed" in dict(facts(ann))["link v"]
 
 
+def test_of_two_accepted_partners_a_roles_own_comes_first(colleagues):
+    ann, bob = colleagues
+    share(bob, "KESTREL AVIATION", "Kestrel Aviaton", True)
+    decide(ann, "KESTREL AVIATION", "Oakum Press", True)
+    add_link(ann)
+    assert pairs(ann)["KESTREL AVIATION"] == "Oakum Press"
+    joined = dict(
+        ann.execute("SELECT left_name, right_name FROM linkorgs_join('vendors', 'name', 'firms', 'name')")
+    )
+    assert joined["KESTREL AVIATION"] == "Oakum Press"
+
+
 def test_precedence_goes_by_pair_and_block(colleagues, database, postgres_server):
     ann, bob = colleagues
     team = postgres_server.create_role()
@@ -157,7 +169,7 @@ def test_precedence_goes_by_pair_and_block(colleagues, database, postgres_server
             [block, team],
         )
     share(database, "D", "C", False)
-    in_force = {tuple(row.values()) for row in Linker(ann).overrides().to_pylist()}
+    in_force = {tuple(row.values())[:4] for row in Linker(ann).overrides().to_pylist()}
     assert in_force == {
         ("A", "B", "GB", True),
         ("B", "A", None, False),

@@ -17,11 +17,11 @@ from support.saved_links import (
 )
 
 from linkorgs_db import templates
+from linkorgs_db.installation.definitions import apply_definitions
 from linkorgs_db.links.refresh import changed_inputs, refresh
 from linkorgs_db.links.store import read_link
+from linkorgs_db.matcher.linker import Linker
 from linkorgs_db.model.store import active_model
-from linkorgs_db.schema.definitions import apply_definitions
-from linkorgs_db.tables.linker import Linker
 
 ROUNDS = int(os.environ.get("LINKORGS_TEST_ROUNDS", 4))
 SEARCHED_UP_TO = 12
@@ -114,14 +114,14 @@ def test_crossing_the_search_budget_either_way(database, small_budget):
         return database.value("SELECT searched FROM linkorgs.links"), summary.split(" of ")[0]
 
     insert(database, "firms", *NAMES)
-    insert(database, "vendors", "N/A", *(f"Krestel {number}" for number in range(SEARCHED_UP_TO)))
+    insert(database, "vendors", "N/A", *(f"Kestrel {number}" for number in range(SEARCHED_UP_TO - 2)))
     add_link(database)
     insert(database, "vendors", "unknown")
     assert searched_after_refresh() == (True, "v: scored 1")
     insert(database, "vendors", "Norland")
-    assert searched_after_refresh() == (False, f"v: scored {SEARCHED_UP_TO + 3}")
-    database.execute("DELETE FROM vendors WHERE name = 'Krestel 0'")
-    assert searched_after_refresh() == (True, f"v: scored {SEARCHED_UP_TO + 2}")
+    assert searched_after_refresh() == (False, f"v: scored {SEARCHED_UP_TO + 1}")
+    database.execute("DELETE FROM vendors WHERE name = 'Kestrel 0'")
+    assert searched_after_refresh() == (True, f"v: scored {SEARCHED_UP_TO}")
     assert_equals_a_new_link(database)
 
 
@@ -134,6 +134,8 @@ def test_new_names_are_scored_against_stored_keys(database, small_budget, monkey
     insert(database, "vendors", ("KESTREL AVIATION", "US"), ("Oakum Press", None, SITES[1]), "Zyxel")
     decide(database, "Zyxel", "Norland Dairy", True)
     expected = joined_rows(database)
-    monkeypatch.setattr("linkorgs_db.embedded.combined.score", None)
+    monkeypatch.setattr(
+        "linkorgs_db.links.right_keys.RightKeys.save", None
+    )  # Follows any scoring without them.
     assert "scored 4 of" in refresh(database, "v")
     assert_same_links(saved_rows(database), expected)

@@ -14,15 +14,16 @@ from support.saved_links import (
     saved_rows,
 )
 
-from linkorgs_db.engines import open_database
+from linkorgs_db.databases import open_database
 from linkorgs_db.errors import LinkOrgsError
-from linkorgs_db.links.pairs import pairs_with_rivals
+from linkorgs_db.installation.definitions import apply_definitions
+from linkorgs_db.installation.install import initialise
+from linkorgs_db.installation.status import facts
+from linkorgs_db.installation.uninstall import uninstall
 from linkorgs_db.links.refresh import refresh
+from linkorgs_db.links.review.saved import pairs_with_rivals
 from linkorgs_db.links.store import drop_link
 from linkorgs_db.model import store
-from linkorgs_db.schema.install import initialise
-from linkorgs_db.schema.uninstall import uninstall
-from linkorgs_db.status.links import facts
 
 
 def status(database):
@@ -51,7 +52,7 @@ def test_the_commands_from_add_to_drop(tables, database_url, cli):
         (["add", "w", "vendors", "firms.name"], "TABLE.COLUMN"),
         (["add", "w", "nowhere.name", "firms.name"], "no table"),
         (["add", "w", "vendors.title", "firms.name"], "'country'"),
-        (["add", "w", "vendors.name", "firms.name", "--left-block", "country"], "both"),
+        (["add", "w", "vendors.name", "firms.name", "--left-block", "country"], "together"),
         (["refresh", "w"], "the links are v"),
         (["drop", "w"], "the links are v"),
     ]:
@@ -88,8 +89,9 @@ def test_a_new_model_scores_again_and_overrides_survive_it(tables):
     add_link(tables)
     model = store.active_model(tables).replace(settings={"min_confidence": 1.0})
     store.save(tables, model, "strict")
-    with tables.job():
+    with tables.job():  # `model use`, without its clustering.
         tables.execute("UPDATE linkorgs.state SET model_version = $1", [model.version])
+        apply_definitions(tables, model)
     assert "the model changed" in status(tables)
     refresh(tables, "v")
     assert pairs(tables) == {"Zyxel Quorn": "Oakum Press"}

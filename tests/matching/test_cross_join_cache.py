@@ -1,26 +1,26 @@
 import itertools
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pyarrow as pa
 
 import linkorgs_db
-from linkorgs_db.directory import bundled
-from linkorgs_db.embedded import pair_cache
-from linkorgs_db.embedded.matcher import Matcher
+from linkorgs_db import bundled
+from linkorgs_db.matcher import pair_cache
+from linkorgs_db.matcher.matcher import Matcher
 from linkorgs_db.model.files import Model
 
 
 def test_a_rectangle_gives_what_each_pair_gives_alone(monkeypatch):
-    monkeypatch.setattr(pair_cache, "_PAIRS_PER_STRIP", 5000)
     aliases = sorted(bundled.read_table("aliases")["alias"].to_pylist())
     rng = random.Random(1)
     odd = [None, "", "N/A", "JPM", "Chase Bank", "QZX", "Quill Zinc Xylophones", "𓀀", "青山电机"]
     left, right = (list(dict.fromkeys(odd + rng.sample(aliases[5000:9000], size))) for size in (70, 110))
     a, b = map(pa.array, zip(*itertools.product(left, right), strict=True))
-    alone = Matcher(Model.bundled(), bundled.read_table).probabilities(a, b).to_pylist()
+    alone = Matcher(Model.bundled()).probabilities(a, b).to_pylist()
 
     # Without this, the query below could pass by scoring every batch alone.
-    monkeypatch.setattr(Matcher, "probabilities", None)
+    monkeypatch.setattr(pair_cache.PairCache, "_each_pair", None)
     connection = linkorgs_db.connect()
     connection.register("lefts", pa.table({"name": left, "position": range(len(left))}))
     connection.register("rights", pa.table({"name": right, "position": range(len(right))}))
@@ -29,3 +29,20 @@ def test_a_rectangle_gives_what_each_pair_gives_alone(monkeypatch):
     ).fetchall()
     assert [probability for (probability,) in rows] == alone
     assert sum(bool(probability) for probability in alone) > 50
+
+
+def test_two_cursors_join_at_once(monkeypatch):
+    monkeypatch.setattr(pair_cache.PairCache, "_each_pair", None)
+    aliases = sorted(bundled.read_table("aliases")["alias"].to_pylist())
+    query = "SELECT * FROM {0} AS l JOIN {0} AS r ON linkorgs_match(l.name, r.name) > 0.5 ORDER BY ALL"
+    with linkorgs_db.connect() as connection:
+        for table, start in (("one", 5000), ("other", 9000)):
+            connection.from_arrow(pa.table({"name": aliases[start : start + 300]})).create(table)
+
+        def join(table):
+            return connection.cursor().execute(query.format(table)).fetchall()
+
+        with ThreadPoolExecutor(2) as pool:
+            together = list(pool.map(join, ["one", "other"]))
+        assert together == [join("one"), join("other")]
+    assert all(len(rows) >= 300 for rows in together)

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from linkorgs_db.errors import LinkOrgsError
+
 ALWAYS_RIGHT = {"blank", "numbers", "papers"}
 
 
@@ -57,9 +59,13 @@ def test_the_directory_links_names_with_nothing_in_common(ask):
     assert sum(abs(signal["share"]) for signal in explanation["signals"]) == pytest.approx(1, abs=0.03)
 
 
-def test_arguments_may_be_window_functions_and_results_may_be_grouped(ask):
+def test_arguments_may_be_window_functions_and_results_may_be_grouped(ask, client):
     ask("CREATE TABLE names AS SELECT * FROM (VALUES ('Orlavia'), ('Orlavia Inc'), ('Veldt')) AS v (name)")
-    found = ask("SELECT linkorgs_match(name, lag(name) OVER (ORDER BY name)) > 0.5 FROM names ORDER BY name")
-    assert found == [(None,), (True,), (False,)]
+    windowed = "SELECT linkorgs_match(name, lag(name) OVER (ORDER BY name)) > 0.5 FROM names ORDER BY name"
+    if client == "duckdb-cli":
+        with pytest.raises(LinkOrgsError, match="compute a window function in a subquery"):
+            ask(windowed)
+    else:
+        assert ask(windowed) == [(None,), (True,), (False,)]
     grouped = ask("SELECT linkorgs_match(name, 'ORLAVIA') > 0.5, count(*) FROM names GROUP BY 1 ORDER BY 1")
     assert grouped == [(False, 1), (True, 2)]

@@ -6,10 +6,10 @@ from collections import namedtuple
 import pyarrow as pa
 import pytest
 
+from linkorgs_db.databases import open_database
 from linkorgs_db.directory.clustering import cluster
 from linkorgs_db.directory.sources import load, unload
-from linkorgs_db.directory.workspace import Resources
-from linkorgs_db.engines import open_database
+from linkorgs_db.engines.database import Resources
 from linkorgs_db.loaders.request import LoadRequest
 
 SOURCES = {
@@ -61,21 +61,21 @@ def postgres_template(postgres_template, postgres_server, tmp_path_factory):
 
 
 @pytest.fixture
-def join(database):
+def join(sql):
     """Join two lists of names, or of (name, block). Options are SQL."""
 
     def run(left, right, algorithm="fuzzy", keep="all", **options):
         for table, rows in (("lefts", left), ("rights", right)):
             pairs = [row if isinstance(row, tuple) else (row, None) for row in rows]
-            database.execute(f"DROP TABLE IF EXISTS {table}")
-            database.execute(f"CREATE TABLE {table} (name text, block text)")
+            sql.execute(f"DROP TABLE IF EXISTS {table}")
+            sql.execute(f"CREATE TABLE {table} (name text, block text)")
             columns = {"name": [name for name, _ in pairs], "block": [block for _, block in pairs]}
-            database.append(table, pa.table(columns, pa.schema(dict.fromkeys(columns, pa.string()))))
+            sql.append(table, pa.table(columns, pa.schema(dict.fromkeys(columns, pa.string()))))
         if any(isinstance(row, tuple) for row in [*left, *right]):
             options |= {"left_block": "'block'", "right_block": "'block'"}
         options |= {"algorithm": f"'{algorithm}'", "keep": f"'{keep}'"}
         arguments = ", ".join(f"{name} => {value}" for name, value in options.items())
         query = f"SELECT * FROM linkorgs_join('lefts', 'name', 'rights', 'name', {arguments})"
-        return [Link(*row) for row in database.execute(query)]
+        return [Link(*row) for row in sql.execute(query)]
 
     return run

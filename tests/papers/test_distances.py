@@ -4,33 +4,31 @@ import pytest
 
 from linkorgs_db.errors import LinkOrgsError
 
-ONLY_DUCKDB = pytest.mark.parametrize("engine", ["duckdb"])
+ONLY_PYTHON = pytest.mark.parametrize("client", ["duckdb"])
 
 
-def distance(database, a, b, measure="jaccard", q=2):
-    return database.value(
-        "SELECT linkorgs_distance($1::text, $2::text, $3::text, $4::int)", [a, b, measure, q]
-    )
+def distance(sql, a, b, measure="jaccard", q=2):
+    return sql.value("SELECT linkorgs_distance($1::text, $2::text, $3::text, $4::int)", [a, b, measure, q])
 
 
-def test_gram_measures_by_hand(database):
+def test_gram_measures_by_hand(sql):
     # {ba, an, nk} and {ba, an, na}, where "banana" has "an" and "na" twice.
-    assert distance(database, "bank", "banana") == 0.5
-    assert distance(database, "bank", "banana", "cosine") == pytest.approx(1 / 3)
-    assert distance(database, "bank", "banana", "qgram") == 4
-    assert distance(database, "bank", "banana", q=3) == 0.75
+    assert distance(sql, "bank", "banana") == 0.5
+    assert distance(sql, "bank", "banana", "cosine") == pytest.approx(1 / 3)
+    assert distance(sql, "bank", "banana", "qgram") == 4
+    assert distance(sql, "bank", "banana", q=3) == 0.75
 
 
-def test_a_name_shorter_than_q_is_its_own_gram(database):
-    assert [distance(database, "x", other) for other in ("X", "y", "xy", "")] == [0, 1, 1, 1]
+def test_a_name_shorter_than_q_is_its_own_gram(sql):
+    assert [distance(sql, "x", other) for other in ("X", "y", "xy", "")] == [0, 1, 1, 1]
 
 
-def test_null_gives_null(database):
-    assert distance(database, None, "a") is None
-    assert distance(database, "a", None, "qgram") is None
+def test_null_gives_null(sql):
+    assert distance(sql, None, "a") is None
+    assert distance(sql, "a", None, "qgram") is None
 
 
-def test_preprocessing_drops_case_and_punctuation_and_nothing_else(database):
+def test_preprocessing_drops_case_and_punctuation_and_nothing_else(sql):
     same = [
         ("  A.T.&T.,\t [Inc]\\_{} ", "att inc"),
         ("ÉCOLE «ΣΟΦΙΑ»\u00a0— МОСКВА", "école σοφια москва"),
@@ -38,13 +36,13 @@ def test_preprocessing_drops_case_and_punctuation_and_nothing_else(database):
         ("中国银行（香港）", "中国银行香港"),
         ("vav", "VAV"),
     ]
-    assert [distance(database, a, b, "qgram") for a, b in same] == [0] * len(same)
+    assert [distance(sql, a, b, "qgram") for a, b in same] == [0] * len(same)
     for a, b in [("café", "cafe"), ("a+b", "ab"), ("acme inc", "acme"), ("a b", "ab"), ("a\vb", "ab")]:
-        assert distance(database, a, b) > 0
+        assert distance(sql, a, b) > 0
 
 
-@ONLY_DUCKDB
-def test_edit_measures_are_those_of_stringdist(database):
+@ONLY_PYTHON
+def test_edit_measures_are_those_of_stringdist(sql):
     expected = [
         ("kitten", "sitting", "lv", 3),
         ("café", "cafe", "lv", 1),
@@ -60,21 +58,21 @@ def test_edit_measures_are_those_of_stringdist(database):
         ("Tymczak", "Tymc", "soundex", 1),
         ("中国", "日本", "soundex", 1),
     ]
-    found = [distance(database, a, b, measure) for a, b, measure, _ in expected]
+    found = [distance(sql, a, b, measure) for a, b, measure, _ in expected]
     assert found == pytest.approx([value for *_, value in expected])
-    assert distance(database, None, "a", "lv") is None
+    assert distance(sql, None, "a", "lv") is None
 
 
-@pytest.mark.parametrize("engine", ["postgres"])
-def test_postgres_says_where_the_edit_measures_are(database, join):
-    with pytest.raises(LinkOrgsError, match="lv needs Python.*linkorgs match"):
-        distance(database, "a", "b", "lv")
+@pytest.mark.parametrize("client", ["duckdb-cli", "postgres"])
+def test_sql_alone_says_where_the_edit_measures_are(sql, join):
+    with pytest.raises(LinkOrgsError, match="lv needs Python.*linkorgs"):
+        distance(sql, "a", "b", "lv")
     with pytest.raises(LinkOrgsError, match="jw needs Python"):
         join(["a"], ["b"], measure="'jw'")
 
 
-def test_bad_measures_are_refused(database):
+def test_bad_measures_are_refused(sql):
     with pytest.raises(LinkOrgsError, match="measure must be jaccard, cosine"):
-        distance(database, "a", "b", "guess")
+        distance(sql, "a", "b", "guess")
     with pytest.raises(LinkOrgsError, match="q must be a whole number from 1 to 20, not 0"):
-        distance(database, "a", "b", q=0)
+        distance(sql, "a", "b", q=0)

@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from linkorgs_db.embedded import radius
-from linkorgs_db.engines import matcher_for
 from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.matcher.linker import matcher_for
 from linkorgs_db.options import EDIT_MEASURES, JoinOptions
+from linkorgs_db.papers import radius
 from linkorgs_db.udfs import overlaps, searches
 
 WORDS = [

@@ -25,7 +25,7 @@ REFUSED = [
 ]
 
 
-def test_both_engines_refuse_in_the_same_words(join):
+def test_every_client_refuses_in_the_same_words(join):
     for options, message in REFUSED:
         with pytest.raises(LinkOrgsError, match=message):
             join(["a"], ["b"], **options)

@@ -32,8 +32,8 @@ def test_probability_falls_with_distance_and_confidence_with_rivals(join):
     assert rivalled < alone == respelled == pytest.approx(same.probability, abs=1e-4)
 
 
-def test_overrides_act_last(join, database):
-    database.execute(
+def test_overrides_act_last(join, sql):
+    sql.execute(
         "INSERT INTO linkorgs.overrides (left_name, right_name, accepted) VALUES "
         "('Acme', 'ACME', false), ('Zed', 'Globex', true), ('???', 'Zed', true), ('JPM', 'Chase Bank', false)"
     )
@@ -55,5 +55,5 @@ def test_blanks_and_empty_tables_link_nothing(join):
 
 
 def test_websites_are_refused(join):
-    with pytest.raises(LinkOrgsError, match="left_url and right_url need algorithm combined"):
+    with pytest.raises(LinkOrgsError, match="left_url needs algorithm combined"):
         join(["a.com"], ["a.com"], left_url="'name'", right_url="'name'")

@@ -4,7 +4,7 @@ import pyarrow as pa
 from support.encoders import knowing_vectors, unlike_names
 from support.models import small_model
 
-from linkorgs_db.embedded.matcher import Matcher
+from linkorgs_db.matcher.matcher import Matcher
 from linkorgs_db.options import JoinOptions
 from linkorgs_db.training.adapting.heavy_mix import assume_mix
 from linkorgs_db.training.adapting.trials import empty_directory

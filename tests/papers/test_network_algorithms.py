@@ -23,20 +23,18 @@ def test_lookup_needs_one_url_and_clusters_do_not(join):
         assert {(link.distance, link.reason) for link in links} == {(0, "directory")}
 
 
-def test_a_route_is_one_and_a_half_times_its_longer_leg(join, database):
-    leg = database.value("SELECT linkorgs_distance('Bank of Americas', 'Bank of America')")
+def test_a_route_is_one_and_a_half_times_its_longer_leg(join, sql):
+    leg = sql.value("SELECT linkorgs_distance('Bank of Americas', 'Bank of America')")
     for left, right in [(["BofA"], ["Bank of Americas", "Zed"]), (["Bank of Americas", "Zed"], ["BofA"])]:
         (link,) = join(left, right, "markov", max_distance=0, max_network_distance=leg)
         assert link.distance == pytest.approx(1.5 * leg)
         assert join(left, right, "markov", max_network_distance=leg - 0.001) == []
 
 
-def test_the_direct_distance_counts_where_it_is_shorter(join, database):
+def test_the_direct_distance_counts_where_it_is_shorter(join, sql):
     a, b = "Bank of America NA", "Bank of America N"
     (link,) = join([a], [b], "bipartite", max_distance=0, max_network_distance=0.3)
-    assert link.distance == pytest.approx(
-        database.value("SELECT linkorgs_distance($1::text, $2::text)", [a, b])
-    )
+    assert link.distance == pytest.approx(sql.value("SELECT linkorgs_distance($1::text, $2::text)", [a, b]))
     assert link.reason == "directory"
 
 
@@ -81,17 +79,17 @@ def test_routes_keep_to_blocks(join):
     assert [link.block for link in links] == ["us"]
 
 
-def test_each_algorithm_reads_its_own_clustering(join, database):
-    database.execute("DELETE FROM linkorgs.clusters WHERE method = 'bipartite'")
+def test_each_algorithm_reads_its_own_clustering(join, sql):
+    sql.execute("DELETE FROM linkorgs.clusters WHERE method = 'bipartite'")
     found = {
         algorithm: len(join(["JPM"], ["Chase Bank"], algorithm, max_distance=0)) for algorithm in CLUSTERED
     }
     assert found == {"markov": 1, "markov-ml": 1, "bipartite": 0, "bipartite-ml": 0}
 
 
-@pytest.mark.parametrize("engine", ["postgres"])
-def test_indexed_aliases_and_later_ones_are_both_found(join, database, database_url, cli):
+@pytest.mark.parametrize("client", ["postgres"])
+def test_indexed_aliases_and_later_ones_are_both_found(join, sql, sql_url, cli):
     left, right = ["JPM", "BofA"], ["Chase Bank", "Bank of America"]
-    assert cli("embed", "--db", database_url).code == 0
-    database.execute("DELETE FROM linkorgs.embeddings WHERE name = 'BofA'")
+    assert cli("embed", "--db", sql_url).code == 0
+    sql.execute("DELETE FROM linkorgs.embeddings WHERE name = 'BofA'")
     assert pairs(join(left, right, "markov-ml", max_distance=0.1)) == set(zip(left, right, strict=True))

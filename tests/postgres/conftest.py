@@ -1,6 +1,7 @@
 import pytest
 
-from linkorgs_db.engines import matcher_for, open_database
+from linkorgs_db.databases import open_database
+from linkorgs_db.matcher.linker import matcher_for
 
 
 @pytest.fixture

@@ -2,13 +2,14 @@
 
 import json
 import random
+from dataclasses import replace
 
 import pyarrow as pa
 import pytest
 from support.postgres_names import create, prepare, real_pairs
 
 from linkorgs_db.limits import MAX_NAME_LENGTH
-from linkorgs_db.options import JoinOptions
+from linkorgs_db.options import SIDES, JoinOptions
 
 # Scripts, marks that combine, spaces and controls, symbols, and all of the code space but the surrogates.
 RANGES = [
@@ -106,7 +107,7 @@ def test_vectors_and_clusters(postgres, matcher, name):
     theirs = matcher.embed(pa.array([name])).to_pylist()[0]
     assert postgres.value("SELECT linkorgs_embed($1)::real[]", [name]) == pytest.approx(theirs, abs=1e-6)
     resolved = postgres.fetch("SELECT * FROM linkorgs_resolve($1)", [name])
-    assert resolved.to_pylist() == matcher.resolve(pa.array([name])).drop_columns("name").to_pylist()
+    assert resolved.to_pylist() == (matcher.resolve(pa.array([name]))[0].as_py() or [])
 
 
 @pytest.mark.parametrize("other", ["International Business Machines", "IBM", "Tulip Bakery", ""])
@@ -149,7 +150,10 @@ def test_joins_with_and_without_stored_profiles(postgres, matcher, options, argu
     arguments += "".join(f", left_{column} => '{column}', right_{column} => '{column}'" for column in columns)
     query = f"SELECT * FROM linkorgs_join('lefts', 'name', 'rights', 'name'{arguments})"
     cold = postgres.fetch(query).to_pylist()
-    overrides = postgres.fetch("SELECT left_name, right_name, block, accepted FROM linkorgs.overrides")
+    overrides = postgres.fetch(
+        "SELECT left_name, right_name, block, accepted, precedence FROM linkorgs.overrides_in_force"
+    )
+    options = replace(options, **{f"{side}_{column}": column for side in SIDES for column in columns})
     expected = matcher.join(*sides, options, overrides).to_pylist()
 
     def by_pair(links):

@@ -4,8 +4,8 @@ import pyarrow as pa
 import pytest
 from support.postgres_names import SUPPLIERS, create
 
-from linkorgs_db import embeddings
-from linkorgs_db.engines import open_database
+from linkorgs_db.databases import open_database
+from linkorgs_db.matcher import embeddings
 
 
 @pytest.fixture(params=["duckdb", "postgres"])

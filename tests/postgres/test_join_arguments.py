@@ -62,7 +62,7 @@ def test_sql_text_is_only_ever_a_name(postgres, text):
         assert "has no table or view" in refusal(postgres, f"SELECT * FROM {call}", [text, "name"])
         assert "has no column" in refusal(postgres, f"SELECT * FROM {call}", ["suppliers", text])
     if text is not None:
-        assert "has no column" in refusal(postgres, JOIN.format("left_url => $1"), [text])
+        assert "has no column" in refusal(postgres, JOIN.format("left_url => $1, right_url => $1"), [text])
         assert "has no column" in refusal(postgres, "SELECT linkorgs_search('a', 'suppliers', $1)", [text])
 
 
@@ -73,7 +73,7 @@ def test_sql_text_is_only_ever_a_name(postgres, text):
         ("min_confidence => 'NaN'", "min_confidence must be a number from 0 to 1"),
         ("measure => 'jaccard'", "measure needs algorithm"),
         ("left_block => 'name'", "must be given together"),
-        ("algorithm => 'fuzzy', left_url => 'name'", "need algorithm combined"),
+        ("algorithm => 'fuzzy', left_url => 'name', right_url => 'name'", "needs algorithm combined"),
     ],
 )
 def test_bad_options(postgres, option, message):

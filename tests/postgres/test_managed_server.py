@@ -22,8 +22,8 @@ from support.postgres_names import (
     searched,
 )
 
-from linkorgs_db.engines import open_database
-from linkorgs_db.schema.install import initialise
+from linkorgs_db.databases import open_database
+from linkorgs_db.installation.install import initialise
 
 FUNCTIONS = '"Name Tools"'
 STORED = ["stored_profiles", "stored_keys", "prepared_columns", "embeddings"]

@@ -9,7 +9,7 @@ from support.postgres import database_name
 from support.postgres_names import CUSTOMERS, LINKS, SUPPLIERS, create_both
 
 import linkorgs_db
-from linkorgs_db.engines import open_database
+from linkorgs_db.databases import open_database
 
 STATE = """
     SELECT 'session ' || pg_backend_pid()

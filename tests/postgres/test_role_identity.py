@@ -9,15 +9,16 @@ import pytest
 from support.postgres import PostgresServer, throw_away_server
 from support.postgres_names import ANALYST_GRANTS, STORING_GRANTS, create_both, joined, prepare
 
-from linkorgs_db import embeddings
-from linkorgs_db.engines import matcher_for, open_database
+from linkorgs_db.databases import open_database
 from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.installation.install import initialise
+from linkorgs_db.installation.migrate import migrate
+from linkorgs_db.installation.status import facts
 from linkorgs_db.links.overrides import one_decision, record, remove
 from linkorgs_db.links.refresh import refresh
-from linkorgs_db.links.store import Link, LinkSide, save_link
-from linkorgs_db.schema.install import initialise
-from linkorgs_db.schema.migrate import migrate
-from linkorgs_db.status.links import facts
+from linkorgs_db.links.store import Link, save_link
+from linkorgs_db.matcher import embeddings
+from linkorgs_db.matcher.linker import matcher_for
 
 PRIVATE = [
     *("links", "matches", "saved_names", "saved_scores", "overrides"),
@@ -58,7 +59,7 @@ def store_vectors(database):
 def store_everything(database, role, link, shared_with=None):
     with acting_as(database, role):
         record(database, one_decision(*PAIR, None, True), shared_with=shared_with)
-        save_link(database, Link(link, LinkSide("customers", "name"), LinkSide("suppliers", "name")))
+        save_link(database, Link(link, "customers", "name", "suppliers", "name"))
         refresh(database, link)
         prepare(database)
         store_vectors(database)

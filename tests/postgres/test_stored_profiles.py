@@ -12,7 +12,7 @@ from support.postgres_names import (
     searched,
 )
 
-from linkorgs_db.model import store
+from linkorgs_db.installation.install import use_model
 from linkorgs_db.model.files import Model
 
 ACME = "SELECT linkorgs_match('ACME WIDGETS', 'Acme Widgets, Inc.')"
@@ -163,7 +163,7 @@ def test_a_changed_directory_leaves_none_in_use(database, database_url, cli, tmp
     database.execute("CREATE VIEW mine AS " + ACME)
     before, model = database.value("TABLE mine"), Model.bundled()
     few = model.replace(tables={"grams": model.tables["grams"].slice(0, 99)}, vectors=model.vectors[:99])
-    store.use(database, few, "few")
+    use_model(database, few, "few")
     assert database.value("SELECT count(*) FROM linkorgs.stored_profiles") == 0
     assert database.value("TABLE mine") != pytest.approx(before, abs=1e-6)
     assert prepare(database, "others") == (4, 4, 0)

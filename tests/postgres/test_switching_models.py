@@ -7,10 +7,9 @@ import pytest
 from support.models import small_model
 from support.postgres_names import create_both, prepare
 
-from linkorgs_db.engines import open_database
-from linkorgs_db.model import store
-from linkorgs_db.schema.definitions import apply_definitions
-from linkorgs_db.schema.install import initialise
+from linkorgs_db.databases import open_database
+from linkorgs_db.installation.definitions import apply_definitions
+from linkorgs_db.installation.install import initialise, use_model
 
 PAIR = "'Acme Widgets Global', 'Acme Widget'"
 TABLES = "'customers', 'name', 'suppliers', 'name'"
@@ -62,7 +61,7 @@ def test_a_snapshot_keeps_its_model(database, reader, models, has_read):
     before = database.execute(EVERY_ANSWER)
     reader.execute("BEGIN ISOLATION LEVEL REPEATABLE READ")
     reader.execute(EVERY_ANSWER if has_read else "SELECT 1")
-    store.use(database, models[1], "second")
+    use_model(database, models[1], "second")
     assert reader.execute(EVERY_ANSWER) == before
     reader.execute("COMMIT")
     assert reader.execute(EVERY_ANSWER) == database.execute(EVERY_ANSWER) != before
@@ -71,7 +70,7 @@ def test_a_snapshot_keeps_its_model(database, reader, models, has_read):
 def test_an_open_transaction_moves_on_with_its_next_statement(database, reader, models):
     with reader.transaction():
         before = reader.execute(EVERY_ANSWER)
-        store.use(database, models[1], "second")
+        use_model(database, models[1], "second")
         assert reader.execute(EVERY_ANSWER) == database.execute(EVERY_ANSWER) != before
 
 
@@ -81,14 +80,14 @@ def test_nobody_waits(database, reader, models):
         before = reader.execute(f"{views}; {EVERY_ANSWER}")
         with database.job():
             initialise(database)
-            store.use(database, models[1], "second")
+            use_model(database, models[1], "second")
             assert reader.execute(f"{views}; {EVERY_ANSWER}") == before
 
 
 def test_busy_readers_get_one_models_answers(database, reader, models):
     def switch():
         for model in [*reversed(models)] * 2:
-            store.use(database, model, model.version)
+            use_model(database, model, model.version)
             initialise(database)
             expected.append(database.execute(EVERY_ANSWER))
 

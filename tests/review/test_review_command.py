@@ -70,7 +70,7 @@ def test_an_empty_side_gives_an_empty_page(cli):
         ([*FILES, "--between", "nan", 1], "the lower first"),
         ([*FILES, "--algorithm", "fuzzy"], "needs algorithm combined"),
         ([*FILES, "-o", "review.csv"], ".html"),
-        ([*FILES, "--left-block", "country"], "both"),
+        ([*FILES, "--left-block", "country"], "together"),
     ],
 )
 def test_refusals(cli, arguments, words):

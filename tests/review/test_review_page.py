@@ -4,7 +4,7 @@ import pyarrow as pa
 import pytest
 from support.browser import chromium
 
-from linkorgs_db.review.page import build_page
+from linkorgs_db.links.review.page import build_page
 
 AWKWARD_NAMES = [
     "</script><script>document.title = 'ran'</script>",

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from linkorgs_db.directory import bundled
-from linkorgs_db.embedded.matcher import Matcher
+from linkorgs_db.engines.database import Resources
+from linkorgs_db.matcher.matcher import Matcher
 from linkorgs_db.model.files import Model
 
 
@@ -18,4 +18,4 @@ def skewed():
 @pytest.fixture(scope="session")
 def new_matcher():
     model = Model.bundled()
-    return lambda **resources: Matcher(model, bundled.read_table, **resources)
+    return lambda **resources: Matcher(model, resources=Resources(**resources))

@@ -4,8 +4,8 @@ import pyarrow as pa
 import pytest
 from threadpoolctl import threadpool_info
 
-from linkorgs_db.embedded import combined
-from linkorgs_db.embedded.workspace import Workspace
+from linkorgs_db.engines.workspace import Workspace
+from linkorgs_db.matcher import combined
 from linkorgs_db.options import JoinOptions
 
 
@@ -22,7 +22,8 @@ def test_links_do_not_depend_on_threads_batches_or_row_order(new_matcher, sides,
     expected = new_matcher(threads=1).join(*sides, options).to_pylist()
     assert len(expected) > 400
 
-    monkeypatch.setitem(combined.BATCH_NAMES, keep, 300)
+    monkeypatch.setattr(combined, "BATCH_PAIRS", 1800)
+    monkeypatch.setattr(combined, "BATCH_PAIRS_KEEPING_ALL", 15_000)
     reordered = [side.sort_by([("name", "descending")]) for side in sides]
     assert new_matcher(threads=4).join(*reordered, options).to_pylist() == expected
 

@@ -1,7 +1,7 @@
 import pytest
 from support.models import small_model
 
-from linkorgs_db.directory import bundled
+from linkorgs_db import bundled
 from linkorgs_db.model.files import Model
 
 

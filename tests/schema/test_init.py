@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support.postgres import as_role
 
-from linkorgs_db.engines import open_database
+from linkorgs_db.databases import open_database
+from linkorgs_db.engines.state import read_state
+from linkorgs_db.installation import definitions
+from linkorgs_db.installation.install import initialise
 from linkorgs_db.model.files import Model
-from linkorgs_db.schema import definitions
-from linkorgs_db.schema.install import initialise
-from linkorgs_db.schema.state import read_state
 
 on_postgres = pytest.mark.parametrize("engine", ["postgres"])
 

@@ -5,10 +5,10 @@ import random
 
 from support.commands import KILLS, kill_after
 
-from linkorgs_db.engines import open_database
+from linkorgs_db.databases import open_database
+from linkorgs_db.engines.state import read_state
+from linkorgs_db.installation.uninstall import uninstall
 from linkorgs_db.model.files import Model
-from linkorgs_db.schema.state import read_state
-from linkorgs_db.schema.uninstall import uninstall
 
 LATEST_KILL_SECONDS = float(os.environ.get("LINKORGS_TEST_LATEST_KILL", 3))
 

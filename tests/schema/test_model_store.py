@@ -6,8 +6,8 @@ import io
 import pytest
 
 from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.installation.install import initialise, use_model
 from linkorgs_db.model import store
-from linkorgs_db.schema.install import initialise
 
 
 @pytest.fixture
@@ -48,5 +48,5 @@ def test_bad_models_change_nothing(database, empty_url, cli, small, other, tmp_p
     store.save(database, other, "other")
     database.execute("UPDATE linkorgs.model_files SET content = 'x' WHERE file_name = 'grams.parquet'")
     with pytest.raises(LinkOrgsError, match="damaged"):
-        store.use(database, *store.find(database, "other"))
+        use_model(database, *store.find(database, "other"))
     assert store.active_model(database).version == small.version

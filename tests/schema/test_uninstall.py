@@ -2,7 +2,7 @@
 
 import pytest
 
-from linkorgs_db.schema.state import read_state
+from linkorgs_db.engines.state import read_state
 
 OWN_FUNCTION = {
     "duckdb": "CREATE MACRO linkorgs_mine() AS 1",

@@ -2,13 +2,13 @@
 
 import pytest
 
-from linkorgs_db.engines import open_database
+from linkorgs_db import bundled
+from linkorgs_db.databases import open_database
+from linkorgs_db.engines.state import known_revisions, read_state
 from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.installation.install import initialise
+from linkorgs_db.installation.migrate import migrate
 from linkorgs_db.model import store
-from linkorgs_db.schema.install import initialise
-from linkorgs_db.schema.migrate import migrate
-from linkorgs_db.schema.revisions import known_revisions
-from linkorgs_db.schema.state import read_state
 
 COLUMNS = """
     SELECT table_name, column_name, data_type, is_nullable, column_default FROM information_schema.columns
@@ -18,7 +18,8 @@ CATALOG_QUERIES = {
         COLUMNS,
         "SELECT sql FROM duckdb_tables() UNION ALL SELECT sql FROM duckdb_indexes() ORDER BY 1",
         "SELECT sql FROM duckdb_views() WHERE NOT internal ORDER BY 1",
-        "SELECT macro_definition FROM duckdb_functions() WHERE database_name = current_database() ORDER BY 1",
+        "SELECT function_name, parameters FROM duckdb_functions() "
+        "WHERE database_name = current_database() ORDER BY 1",
     ],
     "postgres": [
         COLUMNS,
@@ -59,8 +60,12 @@ def test_upgrade_keeps_data_and_equals_a_fresh_install(
         if database.engine == "postgres":
             database.execute("CREATE EXTENSION vector")
         migrate(database, revision)
-        store.save(database, older_model, store.BUNDLED)
-        store.activate(database, older_model)
+        store.save(database, older_model, "mine")
+        database.execute("UPDATE linkorgs.state SET model_version = $1", [older_model.version])
+        if database.has_table("bundled_directory"):
+            database.execute(
+                "INSERT INTO linkorgs.bundled_directory VALUES ($1, ARRAY['sec'])", [bundled.version()]
+            )
         stored = {table: row for table, row in USER_ROWS.items() if database.has_table(table)}
         for table, (columns, values) in stored.items():
             places = ", ".join(f"${i + 1}" for i in range(len(values)))

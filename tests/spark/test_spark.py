@@ -3,7 +3,6 @@
 import os
 import shutil
 import sys
-from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from pyspark.sql import SparkSession
 from support.pages import ROOT, blocks_of
 
 import linkorgs_db
-from linkorgs_db.embedded import combined
+from linkorgs_db.engines.workspace import Workspace
 from linkorgs_db.limits import MAX_NAME_LENGTH
 
 pytestmark = pytest.mark.filterwarnings("ignore:PySpark does not yet fully support pandas")
@@ -61,10 +60,20 @@ def assert_same_as_one_machine(spark, left, right, shard_names, **arguments):
     return rows
 
 
+def test_a_name_with_more_partners_than_its_budget_keeps_them_all(spark):
+    stores = pa.table({"name": [f"Quillmart Store #{number}" for number in range(1001, 1151)]})
+    names = pa.table({"name": ["Quillmart", "Oakum Press"]})
+    assert len(assert_same_as_one_machine(spark, names, stores, shard_names=100, keep="all")) == 151
+
+
 def test_keys_are_counted_and_rivals_met_across_shards(spark, monkeypatch):
     """Each right shard has under a hundred "Harvest" names, and the whole side has over."""
-    monkeypatch.setattr("linkorgs_db.spark.join._is_searched", lambda *_: False)
-    monkeypatch.setattr(combined, "score", partial(combined.score, searched=False))
+    # As for tables past the budget of the vector search. The driver decides that for Spark.
+    follow = Workspace.follow
+    never = dict.fromkeys(("sizes", "whole_sizes"), "SELECT 147 AS right_count, false AS searched")
+    monkeypatch.setattr(
+        Workspace, "follow", lambda self, steps, *more: follow(self, steps.using(**never), *more)
+    )
     starts = ["Bel", "Cor", "Dun", "Fal", "Gar", "Hol", "Kes"]
     words = [a + b for a, b in product(starts, ["by", "den", "ford", "ham", "ley", "mont", "ton"])]
     right = [f"{word} Harvest {trade}" for word, trade in product(words, ["Foods", "Farms", "Mills"])]

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from linkorgs_db.encoders.given import GivenVectors
+from linkorgs_db.model.encoders.given import GivenVectors
 
 CYRILLIC = "бвгджзклмнпрстфхцчшаеиоу"
 

@@ -19,7 +19,7 @@ from io import StringIO
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from linkorgs_db.engines import open_database
+from linkorgs_db.databases import open_database
 
 ROOT = Path(__file__).parents[2]
 _BLOCK = re.compile(r"^(?: *<!-- ([^\n]*) -->\n+)?( *)```(\w*)\n(.*?)^\2```$", re.DOTALL | re.MULTILINE)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 import pytest
 
-from linkorgs_db.directory import bundled
+from linkorgs_db import bundled
 from linkorgs_db.errors import DatabaseError
 
 DOCUMENTED_SQL = re.findall(

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pyarrow as pa
 
 from linkorgs_db.links.refresh import refresh
-from linkorgs_db.links.store import Link, LinkSide, read_link, save_link
+from linkorgs_db.links.store import Link, read_link, save_link
+from linkorgs_db.matcher.linker import Linker
 from linkorgs_db.options import JoinOptions
-from linkorgs_db.tables.linker import Linker
 
 COLUMNS = "left_name, right_name, block, probability, confidence, distance, reason"
 VENDORS = ["Brightwater Dairy Inc", "KESTREL AVIATION", "Norland Timber Co", "Zyxel Quorn", "N/A"]
@@ -36,8 +36,8 @@ def decide(database, a, b, accepted, block=None):
 
 
 def add_link(database, name="v", block=None, url=None, **options):
-    sides = (LinkSide(table, "name", block, url) for table in ("vendors", "firms"))
-    save_link(database, Link(name, *sides, JoinOptions(**options)), replace=True)
+    options = JoinOptions(left_block=block, right_block=block, left_url=url, right_url=url, **options)
+    save_link(database, Link(name, "vendors", "name", "firms", "name", options), replace=True)
     return refresh(database, name)
 
 
@@ -58,11 +58,11 @@ def joined_rows(database, name="v", linker=None):
     link = read_link(database, name)
 
     def side(side):
-        columns = {"name": side.column, "block": side.block, "url": side.url}
-        selected = ", ".join(f"{column} AS {role}" for role, column in columns.items() if column)
-        return database.fetch(f"SELECT {selected} FROM {side.table}")
+        columns = {"name": getattr(link, f"{side}_column"), **link.options.columns(side)}
+        selected = ", ".join(f"{column} AS {role}" for role, column in columns.items())
+        return database.fetch(f"SELECT {selected} FROM {getattr(link, f'{side}_table')}")
 
-    links: pa.Table = (linker or Linker(database)).join(side(link.left), side(link.right), link.options)
+    links: pa.Table = (linker or Linker(database)).join(side("left"), side("right"), link.options)
     return in_order(tuple(row.values()) for row in links.select(COLUMNS.split(", ")).to_pylist())
 
 

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet
 import pytest
 
-from linkorgs_db.engines import open_database
+from linkorgs_db.databases import open_database
 from linkorgs_db.files.reading import read_table
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -107,7 +107,7 @@ def test_file_options_apply_to_one_side(cli, files):
         ("left.csv right.csv --on name", "right.csv has no column 'name'; its columns are 'company', 'code'"),
         ("left.csv right.csv -o ./right.csv", "also an input"),
         ("left.csv right.csv --into t", "--into needs --db"),
-        ("left.csv right.csv --left-url id", "both a left and a right url"),
+        ("left.csv right.csv --left-url id", "must be given together"),
         ("- -", "only one input"),
     ],
 )
@@ -172,12 +172,10 @@ def test_into_destroys_nothing_unasked(cli, db):
     assert query(db, "SELECT count(right_name) FROM kept") == [(1,)]
 
 
-def test_the_databases_overrides_act_last(cli, files, db):
+def test_the_databases_overrides_act_last(cli, files, database_url):
     query(
-        db,
-        """CREATE SCHEMA linkorgs;
-        CREATE TABLE linkorgs.overrides (left_name text, right_name text, block text, accepted boolean);
-        INSERT INTO linkorgs.overrides VALUES
+        db := database_url,
+        """INSERT INTO linkorgs.overrides (left_name, right_name, block, accepted) VALUES
             ('Zorblax Hydraulics Inc', 'Zorblax Hydraulics', NULL, false),
             ('@Wexmoor', 'Quintero Vineyards', NULL, true)""",
     )

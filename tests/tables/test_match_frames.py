@@ -133,7 +133,7 @@ def test_empty_tables(kind):
         ({"on": "firm"}, "no column 'firm'; its columns are 'id', 'name'"),
         ({"how": "cross"}, "how must be"),
         ({"threshold": 1}, "unknown option 'threshold'"),
-        ({"left_block": "id"}, "both a left and a right block"),
+        ({"left_block": "id"}, "must be given together"),
     ],
 )
 def test_misuse_is_one_clear_error(options, message):

@@ -4,7 +4,7 @@ from argparse import ArgumentTypeError, Namespace
 from contextlib import suppress
 from typing import Any
 
-from linkorgs_db.cli.arguments import add_database, add_resources
+from linkorgs_db.cli.arguments import add_command, add_resources, resources
 from linkorgs_db.cli.directory_jobs import describe_clusterings, open_directory
 from linkorgs_db.directory import METHODS
 from linkorgs_db.errors import LinkOrgsError
@@ -14,11 +14,8 @@ MAX_INFLATION = 20
 
 
 def add_to(commands: Any) -> None:
-    parser = commands.add_parser(
-        "cluster",
-        help="cluster the directory's aliases",
-        description="Bridge the sources and cluster their aliases. Options are kept for later runs.",
-    )
+    more = "Options are kept for later runs."
+    parser = add_command(commands, "cluster", run, "cluster the directory's aliases", more)
     parser.add_argument("--method", choices=METHODS, help="default: both")
     parser.add_argument(
         "--expansion",
@@ -30,9 +27,7 @@ def add_to(commands: Any) -> None:
     parser.add_argument(
         "--inflation", type=_inflation, metavar="P", help="markov: higher makes smaller clusters (at first 2)"
     )
-    add_database(parser, required=True)
     add_resources(parser)
-    parser.set_defaults(run=run)
 
 
 def _inflation(text: str) -> float:
@@ -44,14 +39,11 @@ def _inflation(text: str) -> float:
 
 def run(options: Namespace) -> None:
     from linkorgs_db.directory.clustering import cluster
-    from linkorgs_db.directory.workspace import Resources
 
     markov = {name: value for name in ("expansion", "inflation") if (value := getattr(options, name))}
     if markov and options.method == "bipartite":
         raise LinkOrgsError("--expansion and --inflation are options of --method markov")
     methods = [options.method] if options.method else METHODS
     with open_directory(options) as database:
-        made = cluster(
-            database, Resources(options.threads, options.memory_limit), methods, {"markov": markov}
-        )
+        made = cluster(database, resources(options), methods, {"markov": markov})
     report(describe_clusterings(made))

@@ -3,17 +3,11 @@
 from __future__ import annotations
 
 from argparse import ArgumentTypeError, Namespace
-from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
-from linkorgs_db.cli.arguments import add_database, add_resources
+from linkorgs_db.cli.arguments import add_command, add_resources, linker_for, read_db
 from linkorgs_db.cli.file_arguments import add_file_options, read_options
-from linkorgs_db.cli.join_arguments import (
-    add_join_columns,
-    add_join_options,
-    add_name_columns,
-    given_join_options,
-)
+from linkorgs_db.cli.join_arguments import add_join_options, add_name_columns, given_join_options
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.progress import report
 
@@ -22,14 +16,11 @@ if TYPE_CHECKING:
     from linkorgs_db.evaluation.curves import Curve
     from linkorgs_db.evaluation.tasks import Task
 
-ORDER = 25
-
 
 def add_to(commands: Any) -> None:
-    parser = commands.add_parser(
-        "evaluate",
-        help="measure accuracy against known matches",
-        description="Print TP, FP, FN, TN, precision, recall, F1 and F2 over distinct pairs of names.",
+    more = "Prints TP, FP, FN, TN, precision, recall, F1 and F2 over distinct pairs of names."
+    parser = add_command(
+        commands, "evaluate", run, "measure accuracy against known matches", more, needs_db=False
     )
     parser.add_argument("left", metavar="LEFT", nargs="?", help="a file, or a table in --db")
     parser.add_argument("right", metavar="RIGHT", nargs="?", help="a file, or a table in --db")
@@ -46,31 +37,26 @@ def add_to(commands: Any) -> None:
     parser.add_argument(
         "--plot", metavar="FILE", help="draw F2 and recall against result size (.png, .svg, .pdf)"
     )
-    add_database(parser)
     add_resources(parser)
-    add_join_options(parser, algorithm_help="one, or several to compare, as in combined,fuzzy")
-    add_join_columns(parser)
+    add_join_options(parser, several_algorithms=True)
     add_file_options(parser, sides=True)
-    parser.set_defaults(run=run)
 
 
 def run(args: Namespace) -> None:
     import pyarrow as pa
 
     from linkorgs_db.cli.printing import print_rows
-    from linkorgs_db.engines import open_database
     from linkorgs_db.evaluation.algorithms import options_per_algorithm
     from linkorgs_db.evaluation.curves import curve_table, trace_curve
     from linkorgs_db.evaluation.plots import plot_curves
     from linkorgs_db.files.writing import write_table
-    from linkorgs_db.tables.linker import Linker
 
     _check(args)
     compared = options_per_algorithm(given_join_options(args))
     rows, curves = [], []
-    with open_database(args.db, read_only=True) if args.db else nullcontext() as database:
+    with read_db(args) as database:
         task = _read_task(args, database)
-        linker = Linker(database, args.threads, args.memory_limit)
+        linker = linker_for(args, database)
         for options in compared:
             row = {"algorithm": options.algorithm, **task.count(task.predict(linker, options)).as_row()}
             if args.curve or args.plot or args.precision:
@@ -84,18 +70,15 @@ def run(args: Namespace) -> None:
 
 
 def _check(args: Namespace) -> None:
-    from linkorgs_db.cli.sides import side_columns
+    from linkorgs_db.cli.sides import names_a_column
     from linkorgs_db.evaluation.plots import check_plot
     from linkorgs_db.files.writing import check_destination, check_output
     from linkorgs_db.tables.inputs import check_standard_input
-    from linkorgs_db.tables.sides import check_both_sides
 
-    left, right = side_columns(args, "left"), side_columns(args, "right")
     if args.truth is not None and args.right is None:
         raise LinkOrgsError("--truth needs LEFT and RIGHT")
-    if args.pairs is not None and (args.left is not None or left.given or right.given or args.keep):
+    if args.pairs is not None and (args.left is not None or names_a_column(args) or args.keep):
         raise LinkOrgsError("--pairs takes no LEFT, RIGHT, column options or --keep")
-    check_both_sides(left, right)
     inputs = [args.left, args.right, args.truth, args.pairs]
     check_standard_input(*inputs)
     check_output(args.curve, [*inputs, args.db])

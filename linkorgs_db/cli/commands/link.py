@@ -1,77 +1,60 @@
 """`linkorgs link`"""
 
-from __future__ import annotations
-
 from argparse import Namespace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from linkorgs_db.cli.arguments import add_database, add_resources
-from linkorgs_db.cli.join_arguments import add_join_columns, add_join_options, join_options
+from linkorgs_db.cli.arguments import add_command, add_resources, linker_for, open_db
+from linkorgs_db.cli.join_arguments import add_join_options, join_options
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.progress import report
-
-if TYPE_CHECKING:
-    from linkorgs_db.links.store import LinkSide
-
-ORDER = 20
 
 
 def add_to(commands: Any) -> None:
     parser = commands.add_parser("link", help="save a link between two tables, and keep it up to date")
     actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
 
-    add = actions.add_parser("add", help="save a link and compute it")
+    add = add_command(actions, "add", run_add, "save a link and compute it")
     add.add_argument("name", type=str.lower, metavar="NAME", help="its view will be linkorgs.link_NAME")
     add.add_argument("left", metavar="LEFT_TABLE.COLUMN", help="the names to look up")
     add.add_argument("right", metavar="RIGHT_TABLE.COLUMN", help="the names to find them among")
     add.add_argument("--replace", action="store_true", help="redefine a link that exists")
     add_resources(add)
     add_join_options(add)
-    add_join_columns(add)
 
-    refresh = actions.add_parser("refresh", help="bring saved links up to date")
+    refresh = add_command(actions, "refresh", run_refresh, "bring saved links up to date")
     refresh.add_argument("name", type=str.lower, metavar="NAME", nargs="?", help="default: all of yours")
     refresh.add_argument("--full", action="store_true", help="score every name again")
     refresh.add_argument("--new-share", action="store_true", help="estimate the frozen match share again")
     add_resources(refresh)
 
-    listing = actions.add_parser("list", help="show the saved links")
+    add_command(actions, "list", run_list, "show the saved links")
 
-    drop = actions.add_parser("drop", help="remove a saved link and its view; overrides stay")
+    drop = add_command(actions, "drop", run_drop, "remove a saved link and its view; overrides stay")
     drop.add_argument("name", type=str.lower, metavar="NAME")
-
-    for action, run in ((add, run_add), (refresh, run_refresh), (listing, run_list), (drop, run_drop)):
-        add_database(action, required=True)
-        action.set_defaults(run=run)
 
 
 def run_add(args: Namespace) -> None:
-    from linkorgs_db.engines import open_database
+    from linkorgs_db.engines.table_names import split_column
     from linkorgs_db.links.refresh import refresh
     from linkorgs_db.links.store import Link, save_link
-    from linkorgs_db.tables.linker import Linker
 
-    link = Link(args.name, _side(args, "left"), _side(args, "right"), join_options(args))
-    resources = {"threads": args.threads, "memory_limit": args.memory_limit}
-    with open_database(args.db, **resources) as database, database.job():
+    link = Link(args.name, *split_column(args.left), *split_column(args.right), join_options(args))
+    with open_db(args) as database, database.job():
         save_link(database, link, args.replace)
-        summary = refresh(database, link.name, linker=Linker(database, **resources))
+        summary = refresh(database, link.name, linker=linker_for(args, database))
     report(f"{summary}, in the view linkorgs.link_{link.name}")
 
 
 def run_refresh(args: Namespace) -> None:
-    from linkorgs_db.engines import open_database
     from linkorgs_db.links.refresh import refresh
     from linkorgs_db.links.store import own_link_names
-    from linkorgs_db.tables.linker import Linker
 
-    resources = {"threads": args.threads, "memory_limit": args.memory_limit}
     failures = []
-    with open_database(args.db, **resources) as database:
+    with open_db(args) as database:
         names = [args.name] if args.name else own_link_names(database)
         for name in names:
             # A matcher for each, since another job may change the model between two links.
-            linker = Linker(database, **resources)
+            linker = linker_for(args, database)
             try:
                 report(refresh(database, name, full=args.full, new_share=args.new_share, linker=linker))
             except LinkOrgsError as error:  # One broken link must not leave the others stale.
@@ -84,26 +67,16 @@ def run_refresh(args: Namespace) -> None:
 
 def run_list(args: Namespace) -> None:
     from linkorgs_db.cli.printing import print_rows
-    from linkorgs_db.engines import open_database
-    from linkorgs_db.schema.state import require_state
+    from linkorgs_db.engines.state import require_state
 
-    with open_database(args.db, read_only=True) as database:
+    with open_db(args, read_only=True) as database:
         require_state(database)
         print_rows(database.fetch(database.render("links/list.sql")))
 
 
 def run_drop(args: Namespace) -> None:
-    from linkorgs_db.engines import open_database
     from linkorgs_db.links.store import drop_link
 
-    with open_database(args.db) as database:
+    with open_db(args) as database:
         drop_link(database, args.name)
     report(f"Dropped link {args.name}.")
-
-
-def _side(args: Namespace, side: str) -> LinkSide:
-    from linkorgs_db.engines.table_names import split_column
-    from linkorgs_db.links.store import LinkSide
-
-    table, column = split_column(getattr(args, side))
-    return LinkSide(table, column, getattr(args, f"{side}_block"), getattr(args, f"{side}_url"))

@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from linkorgs_db.cli.arguments import add_command, resources
 from linkorgs_db.cli.directory_jobs import add_change_options, changing_directory
 from linkorgs_db.cli.file_arguments import add_file_options, read_options
 from linkorgs_db.directory import METHODS
@@ -37,12 +38,12 @@ def add_to(commands: Any) -> None:
     parser = commands.add_parser("load", help="add a source to the directory, or labelled pairs")
     sources = parser.add_subparsers(title="sources", metavar="SOURCE", dest="loader", required=True)
     for loader, description in LOADERS.items():
-        source = sources.add_parser(loader, help=description, description=f"Load {description}.")
+        source = add_command(sources, loader, run, description)
         _add_source_options(source, loader)
         source.add_argument("--name", help="replaces any source of this name (default: the file's name)")
         source.add_argument("--licence", metavar="TEXT", help="the terms that `status` shows for this source")
         add_change_options(source)
-        source.set_defaults(run=run, directory=None, contact=None)
+        source.set_defaults(directory=None, contact=None)
 
 
 def _add_source_options(parser: ArgumentParser, loader: str) -> None:
@@ -65,13 +66,13 @@ def _add_source_options(parser: ArgumentParser, loader: str) -> None:
 
 def run(options: Namespace) -> None:
     from linkorgs_db.directory.sources import load
-    from linkorgs_db.directory.workspace import Resources
 
-    resources = Resources(options.threads, options.memory_limit)
     summary: list[str] = []
     with changing_directory(options, summary) as database:
         request = _request(options, database)
-        summary += _describe(load(database, request, resources, name=options.name, licence=options.licence))
+        summary += _describe(
+            load(database, request, resources(options), name=options.name, licence=options.licence)
+        )
 
 
 def _request(options: Namespace, database: Database) -> LoadRequest:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import time
 from argparse import Namespace
-from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
-from linkorgs_db.cli.arguments import add_database, add_resources
+from linkorgs_db.cli.arguments import add_command, add_resources, linker_for, read_db
 from linkorgs_db.cli.file_arguments import add_file_options, add_output
-from linkorgs_db.cli.join_arguments import add_join_columns, add_join_options, add_name_columns, join_options
+from linkorgs_db.cli.join_arguments import add_join_options, add_name_columns, join_options
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.progress import report
 
@@ -18,14 +17,10 @@ if TYPE_CHECKING:
     from linkorgs_db.tables.pairing import Pairing
     from linkorgs_db.tables.sides import Side
 
-ORDER = 10
-
 
 def add_to(commands: Any) -> None:
-    parser = commands.add_parser(
-        "match",
-        help="link the rows of two files or tables by name",
-        description="Link the rows of two files or tables by organization name.",
+    parser = add_command(
+        commands, "match", run, "link the rows of two files or tables by name", needs_db=False
     )
     parser.add_argument("left", metavar="LEFT", help="a file, - for standard input, or a table in --db")
     parser.add_argument("right", metavar="RIGHT", help="the file or table in which to find LEFT's names")
@@ -39,24 +34,17 @@ def add_to(commands: Any) -> None:
     add_output(parser)
     parser.add_argument("--into", metavar="TABLE", help="store the result as a new table in --db")
     parser.add_argument("--replace", action="store_true", help="let --into replace a table that exists")
-    add_database(parser)
     add_resources(parser)
     add_join_options(parser)
-    add_join_columns(parser)
     add_file_options(parser, sides=True)
-    parser.set_defaults(run=run)
 
 
 def run(args: Namespace) -> None:
     started = time.perf_counter()
-    from linkorgs_db.engines import open_database
     from linkorgs_db.tables.summary import summarize
 
     _check(args)
-    resources = {"threads": args.threads, "memory_limit": args.memory_limit}
-    with (
-        open_database(args.db, read_only=not args.into, **resources) if args.db else nullcontext() as database
-    ):
+    with read_db(args, read_only=not args.into) as database:
         left, right, pairing = (
             _into_table(args, database) if database and args.into else _to_file(args, database)
         )
@@ -64,17 +52,14 @@ def run(args: Namespace) -> None:
 
 
 def _check(args: Namespace) -> None:
-    from linkorgs_db.cli.sides import side_columns
     from linkorgs_db.files.writing import check_output
     from linkorgs_db.tables.inputs import check_standard_input
-    from linkorgs_db.tables.sides import check_both_sides
 
     if args.into and (args.output or not args.db):
         raise LinkOrgsError("--into needs --db, and cannot be combined with -o")
     if args.replace and not args.into:
         raise LinkOrgsError("--replace applies only to --into")
     join_options(args)
-    check_both_sides(side_columns(args, "left"), side_columns(args, "right"))
     check_standard_input(args.left, args.right)
     check_output(args.output, [args.left, args.right, args.db])
 
@@ -82,11 +67,10 @@ def _check(args: Namespace) -> None:
 def _to_file(args: Namespace, database: Database | None) -> tuple[Side, Side, Pairing]:
     from linkorgs_db.cli.sides import load_side
     from linkorgs_db.files.writing import write_table
-    from linkorgs_db.tables.linker import Linker
     from linkorgs_db.tables.pairing import pair_rows
     from linkorgs_db.tables.result import result_rows
 
-    linker, options = Linker(database, args.threads, args.memory_limit), join_options(args)
+    linker, options = linker_for(args, database), join_options(args)
     # A database's one connection is busy with the sides.
     if database is None and options.algorithm == "combined" and args.threads != 1:
         linker.matcher.warm_up()
@@ -97,17 +81,14 @@ def _to_file(args: Namespace, database: Database | None) -> tuple[Side, Side, Pa
 
 
 def _into_table(args: Namespace, database: Database) -> tuple[Side, Side, Pairing]:
-    from linkorgs_db.cli.sides import load_side, name_option, side_columns
+    from linkorgs_db.cli.sides import load_side, side_of
     from linkorgs_db.tables.inputs import find_table
     from linkorgs_db.tables.into_table import IntoTable
-    from linkorgs_db.tables.linker import Linker
     from linkorgs_db.tables.pairing import pair_rows
-    from linkorgs_db.tables.sides import read_side
 
     def copy(side: str) -> Side:
         if table := tables[side]:
-            rows = into.copy_table(side, table, getattr(args, side))
-            return read_side(rows, side_columns(args, side), name_option(side))
+            return side_of(into.copy_table(side, table, getattr(args, side)), args, side)
         loaded = load_side(args, side, None)
         into.copy_rows(side, loaded.rows)
         return loaded
@@ -116,7 +97,7 @@ def _into_table(args: Namespace, database: Database) -> tuple[Side, Side, Pairin
         tables = {side: find_table(database, getattr(args, side)) for side in ("left", "right")}
         into = IntoTable(database, args.into, list(tables.values()), args.replace)
         left, right = copy("left"), copy("right")
-        linker = Linker(database, args.threads, args.memory_limit)
+        linker = linker_for(args, database)
         pairing = pair_rows(linker, left, right, join_options(args), args.how)
         into.store(left.rows.column_names, right.rows.column_names, pairing)
     return left, right, pairing

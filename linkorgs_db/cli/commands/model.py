@@ -3,7 +3,7 @@
 from argparse import Namespace
 from typing import Any
 
-from linkorgs_db.cli.arguments import add_database
+from linkorgs_db.cli.arguments import add_command, open_db
 from linkorgs_db.progress import report
 
 
@@ -11,30 +11,24 @@ def add_to(commands: Any) -> None:
     parser = commands.add_parser("model", help="list a database's models, or switch to one")
     actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
 
-    listing = actions.add_parser("list", help="show the stored models")
-    add_database(listing, required=True)
-    listing.set_defaults(run=run_list)
-
-    use = actions.add_parser("use", help="make a model the active one")
+    add_command(actions, "list", run_list, "show the stored models")
+    use = add_command(actions, "use", run_use, "make a model the active one")
     use.add_argument("model", metavar="MODEL", help="`bundled`, a stored name or version, or a model folder")
-    add_database(use, required=True)
-    use.set_defaults(run=run_use)
 
 
 def run_list(options: Namespace) -> None:
     from linkorgs_db.cli.printing import print_rows
-    from linkorgs_db.engines import open_database
     from linkorgs_db.model.store import stored_models
 
-    with open_database(options.db, read_only=True) as database:
+    with open_db(options, read_only=True) as database:
         print_rows(stored_models(database))
 
 
 def run_use(options: Namespace) -> None:
-    from linkorgs_db.engines import open_database
+    from linkorgs_db.installation.install import use_model
     from linkorgs_db.model import store
 
-    with open_database(options.db) as database:
+    with open_db(options) as database:
         model, name = store.find(database, options.model)
-        store.use(database, model, name)
+        use_model(database, model, name)
     report(f"Using model {name}, version {model.version}.")

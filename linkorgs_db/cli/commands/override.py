@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
-from linkorgs_db.cli.arguments import add_database
+from linkorgs_db.cli.arguments import add_command, open_db
 from linkorgs_db.cli.file_arguments import add_file_options, read_options
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.progress import report
@@ -13,25 +13,22 @@ from linkorgs_db.progress import report
 if TYPE_CHECKING:
     import pyarrow as pa
 
-ORDER = 21
 _WHEN = "Joins use this now, and saved links from their next refresh."
 
 
 def add_to(commands: Any) -> None:
     parser = commands.add_parser("override", help="accept or reject a pair of names, whatever the model says")
     actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
-    accept = actions.add_parser("accept", help="always link A and B")
-    accept.set_defaults(run=run_decide, accepted=True)
-    reject = actions.add_parser("reject", help="never link A and B")
-    reject.set_defaults(run=run_decide, accepted=False)
-    remove = actions.add_parser("remove", help="leave A and B to the model again")
-    remove.set_defaults(run=run_remove)
-    from_file = actions.add_parser("import", help="record the decisions in a file")
+    accept = add_command(actions, "accept", run_decide, "always link A and B")
+    accept.set_defaults(accepted=True)
+    reject = add_command(actions, "reject", run_decide, "never link A and B")
+    reject.set_defaults(accepted=False)
+    remove = add_command(actions, "remove", run_remove, "leave A and B to the model again")
+    from_file = add_command(actions, "import", run_import, "record the decisions in a file")
     from_file.add_argument(
         "file", metavar="FILE", help="left_name, right_name, decision, and optionally block and author"
     )
     add_file_options(from_file)
-    from_file.set_defaults(run=run_import)
 
     for action in (accept, reject, remove):
         action.add_argument("a", metavar="A", help="a name, spelled as in your table")
@@ -42,8 +39,6 @@ def add_to(commands: Any) -> None:
         action.add_argument(
             "--share-with", metavar="ROLE", help="Postgres: a role, or 'public', for which it holds too"
         )
-    for action in (accept, reject, remove, from_file):
-        add_database(action, required=True)
 
 
 def run_decide(args: Namespace) -> None:
@@ -59,10 +54,9 @@ def run_import(args: Namespace) -> None:
 
 
 def run_remove(args: Namespace) -> None:
-    from linkorgs_db.engines import open_database
     from linkorgs_db.links.overrides import one_decision, remove
 
-    with open_database(args.db) as database:
+    with open_db(args) as database:
         if not remove(database, one_decision(args.a, args.b, args.block, accepted=False)):
             scope = f"in block {args.block!r}" if args.block else "without a --block"
             raise LinkOrgsError(f"you have no decision on {args.a!r} and {args.b!r} {scope}")
@@ -70,10 +64,9 @@ def run_remove(args: Namespace) -> None:
 
 
 def _record(args: Namespace, decisions: pa.Table) -> None:
-    from linkorgs_db.engines import open_database
     from linkorgs_db.links.overrides import record
 
-    with open_database(args.db) as database:
+    with open_db(args) as database:
         record(database, decisions, args.author, args.share_with)
     accepted = sum(decisions["accepted"].to_pylist())
     report(f"Recorded {accepted:,} accepted and {len(decisions) - accepted:,} rejected. {_WHEN}")

@@ -4,48 +4,37 @@ import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING, Any, cast
 
-from linkorgs_db.cli.arguments import add_database, add_resources
+from linkorgs_db.cli.arguments import add_command, add_resources, open_db
 from linkorgs_db.cli.file_arguments import add_output
 from linkorgs_db.errors import LinkOrgsError
 
 if TYPE_CHECKING:
     from linkorgs_db.engines.postgres import Postgres
 
-ORDER = 20
-
 
 def add_to(commands: Any) -> None:
-    parser = commands.add_parser(
-        "sql",
-        help="run SQL with the linkorgs functions",
-        description="Print the last statement's rows: a table on a terminal, and CSV when piped. "
-        "Without --db it runs in an empty DuckDB, which can read files: FROM 'names.csv'.",
+    more = (
+        "Prints the last statement's rows: a table on a terminal, and CSV when piped. "
+        "Without --db it runs in an empty DuckDB, which can read files: FROM 'names.csv'."
     )
+    parser = add_command(commands, "sql", run, "run SQL with the linkorgs functions", more, needs_db=False)
     parser.add_argument("query", metavar="QUERY", help="one or more statements, or - to read standard input")
-    add_database(parser)
     add_output(parser)
     add_resources(parser)
-    parser.set_defaults(run=run)
 
 
 def run(options: Namespace) -> None:
     from linkorgs_db.cli.printing import print_rows
-    from linkorgs_db.engines import open_database
     from linkorgs_db.engines.duckdb import only_reads
+    from linkorgs_db.engines.state import read_state
     from linkorgs_db.engines.targets import engine_of
     from linkorgs_db.files.writing import check_output, write_table
-    from linkorgs_db.schema.state import read_state
 
     query = _read_query(options.query)
     on_duckdb = engine_of(options.db) == "duckdb"
     reading = on_duckdb and only_reads(query)
     check_output(options.output, inputs=[options.db] if options.db and on_duckdb else [])
-    with open_database(
-        options.db,
-        read_only=reading,  # Readers can share a file.
-        threads=options.threads,
-        memory_limit=options.memory_limit,
-    ) as database:
+    with open_db(options, read_only=reading) as database:  # Readers can share a file.
         if not on_duckdb and (state := read_state(database)):
             rows = cast("Postgres", database).fetch_script(query, state.function_schema)
         else:

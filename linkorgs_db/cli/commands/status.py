@@ -3,24 +3,18 @@
 from argparse import Namespace
 from typing import Any
 
-from linkorgs_db.cli.arguments import add_database
-
-ORDER = 31
+from linkorgs_db.cli.arguments import add_command, open_db
 
 
 def add_to(commands: Any) -> None:
-    parser = commands.add_parser("status", help="show what a database holds, and what is stale")
-    add_database(parser, required=True)
-    parser.set_defaults(run=run)
+    add_command(commands, "status", run, "show what a database holds, and what is stale")
 
 
 def run(options: Namespace) -> None:
-    from linkorgs_db import status
-    from linkorgs_db.discovery import modules_in
-    from linkorgs_db.engines import open_database
+    from linkorgs_db.installation import status
 
-    with open_database(options.db, read_only=True) as database:
-        facts = [fact for section in modules_in(status) for fact in section.facts(database)]
+    with open_db(options, read_only=True) as database:
+        facts = status.facts(database)
     width = max(len(label) for label, _ in facts)
     for label, text in facts:
         print(f"{label:<{width}}  {text}")

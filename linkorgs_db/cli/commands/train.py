@@ -7,7 +7,7 @@ from argparse import ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from linkorgs_db.cli.arguments import add_database, positive_integer
+from linkorgs_db.cli.arguments import add_command, open_db, positive_integer
 from linkorgs_db.cli.file_arguments import add_file_options, read_options
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.progress import report
@@ -30,10 +30,14 @@ TAKEN_BY = {
 
 
 def add_to(commands: Any) -> None:
-    parser = commands.add_parser(
+    more = "Stores the model in the database, and prints its scores before and after."
+    parser = add_command(
+        commands,
         "train",
-        help="tune the model on your own data, or add a heavy encoder",
-        description="Make a model, store it in the database, and print its scores before and after.",
+        run,
+        "tune the model on your own data, or add a heavy encoder",
+        more,
+        needs_db=False,
     )
     add = parser.add_argument
     add("--encoder", choices=ENCODERS, default="ngram", help="default: ngram")
@@ -49,13 +53,11 @@ def add_to(commands: Any) -> None:
     add("--checkpoint", type=Path, metavar="FILE", help="transformer: save progress here, and resume from it")
     add("--pretrained", metavar="MODEL", help=f"transfer: a model's name or folder (default: {PRETRAINED})")
     add("--vectors", metavar="FILE", help="vectors: your file, with the columns name and vector")
-    add_database(parser)
     add_file_options(parser)
-    parser.set_defaults(run=run)
 
 
 def run(args: Namespace) -> None:
-    from linkorgs_db.engines import open_database
+    from linkorgs_db.installation.install import use_model
     from linkorgs_db.model import store
 
     name = args.encoder if args.name is None else args.name
@@ -68,24 +70,23 @@ def run(args: Namespace) -> None:
         trained.model.write(args.output)
         report(f"Wrote model {version} to {args.output}.")
     if args.db:
-        with open_database(args.db) as database:
-            (store.use if args.use else store.save)(database, trained.model, name)
+        with open_db(args) as database:
+            (use_model if args.use else store.save)(database, trained.model, name)
         next_step = "It is in use." if args.use else f"Switch to it with `linkorgs model use {version}`."
         report(f"Stored model {name}, version {version}. {next_step}")
 
 
 def _recipes(args: Namespace) -> Recipes:
-    from linkorgs_db.encoders.stored import SETTING
-    from linkorgs_db.engines import open_database
+    from linkorgs_db.engines.state import require_state
     from linkorgs_db.model import store
+    from linkorgs_db.model.encoders.stored import SETTING
     from linkorgs_db.model.files import Model
-    from linkorgs_db.schema.state import require_state
     from linkorgs_db.training.adapting.labelled import Labelled
     from linkorgs_db.training.adapting.recipes import Recipes
 
     if args.db:
         # Opened for writing, so that a refusal comes now, and closed again so that others can use it.
-        with open_database(args.db) as database, database.job():
+        with open_db(args) as database, database.job():
             require_state(database)
             base, labelled = store.find(database, args.base)[0], Labelled.read(database)
     else:
@@ -105,7 +106,7 @@ def _train(args: Namespace, recipes: Recipes) -> Trained:
         return recipes.transformer(args.steps, args.checkpoint, args.corpus)
     if args.encoder == "transfer":
         return recipes.transfer(PRETRAINED if args.pretrained is None else args.pretrained)
-    from linkorgs_db.encoders.vector_file import read_vectors
+    from linkorgs_db.model.encoders.vector_file import read_vectors
 
     return recipes.vectors(read_vectors(args.vectors, read_options(args)))
 

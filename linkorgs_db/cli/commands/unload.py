@@ -3,14 +3,14 @@
 from argparse import Namespace
 from typing import Any
 
+from linkorgs_db.cli.arguments import add_command
 from linkorgs_db.cli.directory_jobs import add_change_options, changing_directory
 
 
 def add_to(commands: Any) -> None:
-    parser = commands.add_parser("unload", help="drop a source, even a bundled one")
+    parser = add_command(commands, "unload", run, "drop a source, even a bundled one")
     parser.add_argument("names", metavar="NAME", nargs="+", help="as `linkorgs status` shows it")
     add_change_options(parser)
-    parser.set_defaults(run=run)
 
 
 def run(options: Namespace) -> None:

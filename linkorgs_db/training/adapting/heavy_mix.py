@@ -6,11 +6,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from linkorgs_db.embedded import combined
-from linkorgs_db.embedded.matcher import Matcher
-from linkorgs_db.encoders.base import Encoder, Vectors
-from linkorgs_db.encoders.stored import with_encoder
 from linkorgs_db.errors import LinkOrgsError
+from linkorgs_db.matcher.matcher import Matcher
+from linkorgs_db.model.encoders.base import Encoder, Vectors
+from linkorgs_db.model.encoders.stored import with_encoder
 from linkorgs_db.model.files import Model
 from linkorgs_db.options import JoinOptions
 from linkorgs_db.training.adapting.trials import Trained, alias_join, empty_directory, join_counts, sides
@@ -44,8 +43,8 @@ def calibrate(base: Model, encoder: Encoder, task: JoinTask) -> Trained:
         return Matcher(model, empty_directory, known_vectors=lambda _: vectors)
 
     unmixed = with_encoder(base, encoder, mix=_everywhere(constant=0, static=0, cosine=0))
-    with matcher(unmixed).workspace() as workspace:
-        combined.score(workspace, *sides(task), JoinOptions())
+    left, right = sides(task)
+    with matcher(unmixed).joining(JoinOptions(), None, left_rows=left, right_rows=right) as workspace:
         rows = workspace.run("training/heavy_signals.sql")
     pairs = zip(rows["left_name"].to_pylist(), rows["right_name"].to_pylist(), strict=True)
     labels = np.array([pair in task.truth for pair in pairs], np.float64)

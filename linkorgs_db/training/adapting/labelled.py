@@ -7,8 +7,9 @@ from typing import Self
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from linkorgs_db.directory import bundled
-from linkorgs_db.engines import Database, open_database
+from linkorgs_db import bundled
+from linkorgs_db.databases import open_database
+from linkorgs_db.engines.database import Database
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.training.corpus import names_by_url
 

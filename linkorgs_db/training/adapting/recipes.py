@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from linkorgs_db.encoders.given import GivenVectors
-from linkorgs_db.encoders.stored import needing_extra
+from linkorgs_db.model.encoders.given import GivenVectors
+from linkorgs_db.model.encoders.stored import needing_extra
 from linkorgs_db.model.files import Model
 from linkorgs_db.progress import report
 from linkorgs_db.training.adapting.heavy_mix import TooFewExamples, assume_mix, calibrate, calibration_task
@@ -35,7 +35,7 @@ class Recipes:
 
     def transformer(self, steps: int | None, checkpoint: Path | None, corpus: Path | None) -> Trained:
         with needing_extra("train"):
-            from linkorgs_db.training.papers.transformer import Plan, train_transformer
+            from linkorgs_db.training.transformer.fitting import Plan, train_transformer
         task = self.held_out_task()
         aliases = corpus_aliases(corpus) if corpus else self.labelled.aliases
         encoder = train_transformer(aliases, Plan(steps=steps or Plan.steps, seed=self.seed), checkpoint)
@@ -43,7 +43,7 @@ class Recipes:
 
     def transfer(self, pretrained: str) -> Trained:
         with needing_extra("transfer"):
-            from linkorgs_db.encoders.transfer import TransferEncoder
+            from linkorgs_db.model.encoders.transfer import TransferEncoder
         task = calibration_task(self._new_to_the_default(), self.seed)
         return calibrate(self.base, TransferEncoder(pretrained), task)
 

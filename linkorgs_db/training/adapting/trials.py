@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from linkorgs_db.directory import bundled
-from linkorgs_db.embedded.matcher import Matcher
+from linkorgs_db import bundled
 from linkorgs_db.evaluation.metrics import Counts
+from linkorgs_db.matcher.matcher import Matcher
 from linkorgs_db.model.files import Model
 from linkorgs_db.options import JoinOptions
 from linkorgs_db.training.tasks import JoinTask

@@ -8,9 +8,9 @@ import pyarrow as pa
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from linkorgs_db.embedded.matcher import Matcher
 from linkorgs_db.errors import LinkOrgsError
 from linkorgs_db.evaluation.metrics import Counts
+from linkorgs_db.matcher.matcher import Matcher
 from linkorgs_db.model.files import Model
 from linkorgs_db.training.adapting.labelled import Labelled
 from linkorgs_db.training.adapting.trials import Trained, alias_join, compare, empty_directory, join_counts

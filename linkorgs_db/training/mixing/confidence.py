@@ -5,7 +5,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from linkorgs_db.embedded.workspace import Workspace
+from linkorgs_db.engines.workspace import Workspace
 from linkorgs_db.training.mixing.observations import Observed
 from linkorgs_db.training.tasks import JoinTask
 from linkorgs_db.udfs.networks import Network
@@ -25,7 +25,7 @@ def fit_confidence(
             "evidence", pa.array(network.log_odds(observed.signals) + observed.context)
         )
         for share, variant_weight in _THINNINGS.items():
-            workspace.put("all_scores", scores.filter(scores["right_id"].to_numpy() % 1000 >= 1000 * share))
+            workspace.put("first_scores", scores.filter(scores["right_id"].to_numpy() % 1000 >= 1000 * share))
             terms = workspace.run("training/confidence_terms.sql", left_count=len(observed.task.left))
             tables.append(terms.filter(terms["place"].to_numpy() == 1) if best_only else terms)
             weights.append(np.full(len(tables[-1]), weight * variant_weight / len(observed.task.left)))

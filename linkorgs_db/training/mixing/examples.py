@@ -7,7 +7,7 @@ from itertools import islice
 
 import pyarrow as pa
 
-from linkorgs_db.directory import bundled
+from linkorgs_db import bundled
 from linkorgs_db.training.corpus import Corpus
 from linkorgs_db.training.static.encoder import LEGAL_NAMES_SEEN
 from linkorgs_db.training.static.respelling import in_address_line, respell, reword

@@ -29,8 +29,9 @@ class MixTrainer:
     def __init__(self, model: Model, corpus: Corpus, tasks: list[JoinTask | PairTask], seed: int = 0) -> None:
         self._model, self._observer, self._seed = model, Observer(model), seed
         rng = random.Random(seed)
-        with self._observer.matcher.workspace() as workspace:
-            edits = examples.edited_pairs(corpus, partial(cores_of, workspace), model.tables["words"], rng)
+        edits = examples.edited_pairs(
+            corpus, partial(cores_of, self._observer.matcher), model.tables["words"], rng
+        )
         made: list[tuple[JoinTask | PairTask, float]] = [
             *((task, 0.9) for task in examples.held_out_joins(corpus, rng)),
             *((task, 0.4) for task in examples.reworded_joins(corpus, rng)),

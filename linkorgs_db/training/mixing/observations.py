@@ -7,9 +7,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from scipy.special import logit
 
-from linkorgs_db.directory import bundled
-from linkorgs_db.embedded import combined
-from linkorgs_db.embedded.matcher import Matcher
+from linkorgs_db.matcher.matcher import Matcher
 from linkorgs_db.model.files import Model
 from linkorgs_db.options import JoinOptions
 from linkorgs_db.training.tasks import JoinTask, PairTask
@@ -36,11 +34,14 @@ class Observed:
 class Observer:
     def __init__(self, model: Model) -> None:
         blank = pa.array([], pa.string())
-        self.signal_names = Matcher(model, bundled.read_table).signals(blank, blank).column_names[3:]
-        # Candidates and signals do not depend on the mix, so any network will do while they are gathered.
-        unit = {"inputs": [0.0] * len(self.signal_names), "bias": 0.0, "output": 0.0}
-        settings = {"signals": self.signal_names, "networks": {"match": {"bias": 0.0, "units": [unit]}}}
-        self.matcher = Matcher(model.replace(settings=settings), bundled.read_table)
+        columns = Matcher(model).signals(blank, blank).column_names
+        self.signal_names = [name for name in columns if name not in ("position", "twins")]
+        # Candidates and signals do not depend on the mix, so any mix will do while they are gathered.
+        zeros = [0.0] * len(self.signal_names)
+        network = {"bias": 0.0, "units": [{"inputs": zeros, "bias": 0.0, "output": 0.0}]}
+        mix = {"signals": self.signal_names, "usual_signals": zeros, "networks": {"match": network}}
+        cut = {"confidence": {"best": {}, "any": {}}, "min_confidence": 0}
+        self.matcher = Matcher(model.replace(settings={**mix, **cut}))
 
     def observe(self, task: JoinTask | PairTask, keep: str = "best") -> Observed:
         return self._pairs(task) if isinstance(task, PairTask) else self._join(task, keep)
@@ -51,9 +52,8 @@ class Observer:
         return Observed(task, self._matrix(rows), labels, np.arange(len(rows)), np.zeros(len(rows)))
 
     def _join(self, task: JoinTask, keep: str) -> Observed:
-        with self.matcher.workspace() as workspace:
-            left, right = pa.table({"name": task.left}), pa.table({"name": task.right})
-            combined.score(workspace, left, right, JoinOptions(keep=keep))
+        sides = {"left_rows": pa.table({"name": task.left}), "right_rows": pa.table({"name": task.right})}
+        with self.matcher.joining(JoinOptions(keep=keep), None, None, **sides) as workspace:
             rows = workspace.run("training/candidate_signals.sql")
         pairs = zip(rows["left_name"].to_pylist(), rows["right_name"].to_pylist(), strict=True)
         labels = np.array([pair in task.truth for pair in pairs], np.float64)

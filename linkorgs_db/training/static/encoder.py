@@ -2,12 +2,13 @@
 
 import random
 
-from linkorgs_db.embedded.workspace import Workspace
+from linkorgs_db.matcher.matcher import Matcher
 from linkorgs_db.model.files import Model
 from linkorgs_db.training.corpus import Corpus, alias_pairs
 from linkorgs_db.training.static import ngram
 from linkorgs_db.training.static.respelling import respell, shorten_or_extend
-from linkorgs_db.training.vocabulary.rules import model_with_rules, no_directory, vocabulary
+from linkorgs_db.training.vocabulary.folds import fold_table
+from linkorgs_db.training.vocabulary.rules import no_directory, vocabulary, with_rules
 from linkorgs_db.training.vocabulary.translations import cores_of, translated_names, word_translations
 from linkorgs_db.training.vocabulary.words import word_table
 
@@ -21,14 +22,14 @@ def train_encoder(
     corpus: Corpus, distilled: list[tuple[str, str]], *, epochs: int = EPOCHS, seed: int = 0
 ) -> Model:
     rng = random.Random(seed)
-    model = model_with_rules()
-    workspace = Workspace(model, no_directory)
+    model = with_rules(Model.empty().replace(tables={"folds": fold_table()}))
+    matcher = Matcher(model, no_directory)
     aliases = alias_pairs(corpus.groups, rng)
-    translations = word_translations(workspace, distilled)
-    model = model.replace(tables={"words": word_table(workspace, corpus, aliases, translations)})
+    translations = word_translations(matcher, distilled)
+    model = model.replace(tables={"words": word_table(matcher, corpus, aliases, translations)})
 
     names = [rng.choice(group) for group in corpus.groups]
-    cores = cores_of(workspace, names + corpus.legal_names[:LEGAL_NAMES_SEEN])
+    cores = cores_of(matcher, names + corpus.legal_names[:LEGAL_NAMES_SEEN])
     latin = sorted({core for core in cores.values() if core and core.isascii()})
     extras = [row["word"] for row in vocabulary("generic_words") * 10 + vocabulary("places")]
     varied = [

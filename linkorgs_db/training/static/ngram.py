@@ -1,5 +1,7 @@
 """Train the static n-gram encoder: a contrastive loss over batches of name pairs that belong together."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +12,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from torch.nn import functional
 
-from linkorgs_db.embedded.workspace import Workspace
+from linkorgs_db.engines.workspace import Workspace
+from linkorgs_db.matcher.matcher import Matcher
 from linkorgs_db.model.files import Model
 from linkorgs_db.progress import progress
 from linkorgs_db.training.vocabulary.rules import no_directory
@@ -39,15 +42,14 @@ class _Examples:
 
 def train_new(model: Model, pairs: list[tuple[str, str]], *, size: int, epochs: int, seed: int = 0) -> Model:
     """`model` with a new vocabulary of `size` grams, whose rows start at random, scaled by rarity."""
-    workspace = _cut_into_grams(model, pairs)
-    vocabulary = workspace.run("training/vocabulary.sql", size=size).sort_by("gram")
+    with _cut_into_grams(model, pairs) as workspace:
+        vocabulary = workspace.run("training/vocabulary.sql", size=size).sort_by("gram")
+        examples = _examples(workspace, vocabulary, pairs)
     rarity = np.log(2 * len(pairs) / vocabulary["uses"].to_numpy() + 1)
     rows = (
         np.random.default_rng(seed).normal(size=(len(vocabulary), DIMENSIONS))
         * (rarity / rarity.mean())[:, None]
     )
-    examples = _examples(workspace, vocabulary, pairs)
-    del workspace
     vectors = _fit(rows.astype(np.float32), examples, epochs=epochs, rate=0.6, seed=seed)
     return model.replace(
         tables={"grams": vocabulary}, vectors=_stored(vectors * (_STORED_SPREAD / vectors.std()))
@@ -56,21 +58,21 @@ def train_new(model: Model, pairs: list[tuple[str, str]], *, size: int, epochs: 
 
 def fine_tune(model: Model, pairs: list[tuple[str, str]], *, epochs: int = 5, seed: int = 0) -> Model:
     """`model` with its rows moved gently toward `pairs`. Their scale is kept, since the mix relies on it."""
-    examples = _examples(_cut_into_grams(model, pairs), model.tables["grams"], pairs)
+    with _cut_into_grams(model, pairs) as workspace:
+        examples = _examples(workspace, model.tables["grams"], pairs)
     rows = model.vectors.astype(np.float32) / _STORED_SPREAD
     return model.replace(
         vectors=_stored(_fit(rows, examples, epochs=epochs, rate=0.1, seed=seed) * _STORED_SPREAD)
     )
 
 
-def _cut_into_grams(model: Model, pairs: list[tuple[str, str]]) -> Workspace:
-    workspace = Workspace(model, no_directory)
-    workspace.put(
-        "named", pa.table({"name": pa.array([name for pair in pairs for name in pair], pa.string())})
-    )
-    workspace.run("embedded/forms.sql", source="named")
-    workspace.run("training/grams.sql")
-    return workspace
+@contextmanager
+def _cut_into_grams(model: Model, pairs: list[tuple[str, str]]) -> Iterator[Workspace]:
+    with Matcher(model, no_directory).about(
+        pa.array([name for pair in pairs for name in pair], pa.string())
+    ) as workspace:
+        workspace.run("training/grams.sql")
+        yield workspace
 
 
 def _examples(workspace: Workspace, vocabulary: pa.Table, pairs: list[tuple[str, str]]) -> _Examples:
@@ -78,11 +80,11 @@ def _examples(workspace: Workspace, vocabulary: pa.Table, pairs: list[tuple[str,
         "vocabulary",
         pa.table({"gram": vocabulary["gram"], "gram_id": np.arange(len(vocabulary), dtype=np.int32)}),
     )
-    names = workspace.execute("SELECT name, core FROM numbered ORDER BY id")
-    words = len(workspace.execute("SELECT word_id FROM distinct_words"))
+    names = workspace.fetch("SELECT name, core FROM numbered ORDER BY id")
+    words = len(workspace.fetch("SELECT word_id FROM distinct_words"))
 
     def counts(query: str, shape: tuple[int, int]) -> sparse.csr_array:
-        rows, columns = (column.to_numpy() for column in workspace.execute(query).columns)
+        rows, columns = (column.to_numpy() for column in workspace.fetch(query).columns)
         return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape)
 
     flat = pc.index_in(

@@ -10,8 +10,8 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
-from linkorgs_db.encoders.base import Encoder, Vectors, unit_rows
 from linkorgs_db.files.writing import atomic_output
+from linkorgs_db.model.encoders.base import Encoder, Vectors, unit_rows
 from linkorgs_db.progress import progress
 from linkorgs_db.templates import render
 
@@ -103,7 +103,7 @@ def _blocks(vectors: Vectors) -> list[Vectors]:
 
 
 def _teacher() -> Encoder:
-    from linkorgs_db.encoders.transfer import TransferEncoder
+    from linkorgs_db.model.encoders.transfer import TransferEncoder
 
     return TransferEncoder(TEACHER)
 

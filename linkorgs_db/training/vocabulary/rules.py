@@ -5,12 +5,11 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from linkorgs_db.embedded.workspace import Workspace
+from linkorgs_db.matcher.matcher import Matcher
 from linkorgs_db.model.files import Model
-from linkorgs_db.training.vocabulary.folds import fold_table
 
 _FOLDER = Path(__file__).parent / "lexicon"
-_LEGAL_MARKS = {"anywhere": "~", "end": "^", "edge": "%"}
+_SEPARATOR, _ALIAS = ("|", "separator"), ("=", "separator")
 
 
 def vocabulary(name: str) -> list[dict[str, str]]:
@@ -22,41 +21,44 @@ def no_directory(name: str) -> pa.Table:
     raise AssertionError(f"this step of training must not read the directory's {name}")
 
 
-def model_with_rules() -> Model:
-    """A model that can normalise names, and no more."""
-    model = Model.empty().replace(tables={"folds": fold_table()})
-    workspace = Workspace(model, no_directory)
+def with_rules(model: Model) -> Model:
+    """`model` with today's lexicon. An empty model, given its folds, can then normalise names."""
     files = ("legal_forms", "stop_words", "abbreviations", "alias_markers", "placeholders", "generic_words")
-    entries = [text for file in files for row in vocabulary(file) for text in row.values()]
-    workspace.put("entries", pa.table({"name": entries}))
-    cleaned = workspace.run("training/plain_words.sql").to_pylist()
+    texts = [text for file in files for row in vocabulary(file) for text in row.values()]
+    with Matcher(model, no_directory).workspace() as workspace:
+        workspace.put("entries", pa.table({"name": texts}))
+        cleaned = workspace.run("training/plain_words.sql").to_pylist()
     plain = {row["name"]: row["plain"] for row in cleaned}
     spaced = {row["name"]: row["spaced"] for row in cleaned}
 
-    marked = {plain[row["word"]]: "_" + plain[row["word"]] for row in vocabulary("stop_words")}
+    # What stands for a word: other words, each with its kind.
+    special = {plain[row["word"]]: [(plain[row["word"]], "stop")] for row in vocabulary("stop_words")}
     for row in vocabulary("legal_forms"):
-        marked[plain[row["word"]]] = _LEGAL_MARKS[row["position"]] + plain[row["canonical"] or row["word"]]
+        special[plain[row["word"]]] = [(plain[row["canonical"] or row["word"]], row["position"])]
     markers = sorted({plain[row["word"]] for row in vocabulary("alias_markers")}, key=_longest_first)
-    marked |= dict.fromkeys(markers, "| =")
+    special |= {marker: [_SEPARATOR, _ALIAS] for marker in ["=", *markers]} | {"|": [_SEPARATOR]}
     expansions = {
-        plain[row["word"]]: " ".join(marked.get(word, word) for word in plain[row["expansion"]].split())
+        plain[row["word"]]: [
+            piece for word in plain[row["expansion"]].split() for piece in special.get(word, [(word, "word")])
+        ]
         for row in vocabulary("abbreviations")
     }
-    replacements = {word: text for word, text in (expansions | marked).items() if word and " " not in word}
-    lexicon = sorted((word, text) for word, text in replacements.items() if word.isascii())
+    entries = {
+        word: pieces for word, pieces in sorted((expansions | special).items()) if word and " " not in word
+    }
+    lexicon = [
+        {"word": word, "position": position, "replacement": replacement, "kind": kind}
+        for word, pieces in entries.items()
+        for position, (replacement, kind) in enumerate(pieces, 1)
+    ]
     generic = {plain[row["word"]] for row in vocabulary("generic_words")}
     rules = {
         "placeholders": sorted({spaced[row["name"]] for row in vocabulary("placeholders")} - {""}),
         "alias_phrases": [marker for marker in markers if " " in marker],
-        "unspaced": [
-            [word, replacements[word]]
-            for word in sorted(replacements, key=_longest_first)
-            if not word.isascii()
-        ],
+        "unspaced_terms": sorted((word for word in entries if not word.isascii()), key=_longest_first),
         "generic_words": sorted(word for word in generic if word.isascii()),
     }
-    table = pa.table({"word": [word for word, _ in lexicon], "replacement": [text for _, text in lexicon]})
-    return model.replace(settings={"rules": rules}, tables={"lexicon": table})
+    return model.replace(settings={"rules": rules}, tables={"lexicon": pa.Table.from_pylist(lexicon)})
 
 
 def _longest_first(word: str) -> tuple[int, str]:

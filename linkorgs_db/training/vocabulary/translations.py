@@ -6,25 +6,22 @@ from collections.abc import Callable
 
 import pyarrow as pa
 
-from linkorgs_db.embedded.workspace import Workspace
+from linkorgs_db.matcher.matcher import Matcher
 from linkorgs_db.training.vocabulary.rules import vocabulary
 
 Cores = Callable[[list[str]], dict[str, str]]
 
 
-def cores_of(workspace: Workspace, names: list[str]) -> dict[str, str]:
-    workspace.put("named", pa.table({"name": pa.array(names, pa.string())}))
-    workspace.run("embedded/forms.sql", source="named")
-    forms = workspace.execute("SELECT name, core FROM forms")
-    return dict(zip(forms["name"].to_pylist(), forms["core"].to_pylist(), strict=True))
+def cores_of(matcher: Matcher, names: list[str]) -> dict[str, str]:
+    return dict(zip(names, matcher.normalize(pa.array(names, pa.string())).to_pylist(), strict=True))
 
 
-def word_translations(workspace: Workspace, distilled: list[tuple[str, str]]) -> list[tuple[str, str]]:
+def word_translations(matcher: Matcher, distilled: list[tuple[str, str]]) -> list[tuple[str, str]]:
     """Normalised (foreign, English) pairs: the glossary's, then `distilled` ones for other words."""
     glossary = [(row["word"], row["english"]) for row in vocabulary("glossary")]
     known = {word for word, _ in glossary}
     pairs = glossary + [pair for pair in distilled if pair[0] not in known]
-    cores = cores_of(workspace, [text for pair in pairs for text in pair])
+    cores = cores_of(matcher, [text for pair in pairs for text in pair])
     normalised = dict.fromkeys((cores[word], cores[english]) for word, english in pairs)
     return [(word, english) for word, english in normalised if word and english and word != english]
 

@@ -2,60 +2,68 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import pyarrow as pa
 
-from linkorgs_db.embedded.workspace import Workspace
+from linkorgs_db import templates
+from linkorgs_db.matcher.matcher import Matcher
 from linkorgs_db.training.corpus import Corpus
 from linkorgs_db.training.vocabulary.rules import vocabulary
-from linkorgs_db.training.vocabulary.translations import cores_of
+from linkorgs_db.training.vocabulary.translations import cores_of, word_translations
+
+Pairs = list[tuple[str, str]]
 
 _WORDS_KEPT = 110_000
-# As in sql/matching/profile.sql and alignment.sql.
-_UNSEEN_RARITY, _USUAL_DROPPABILITY = 140, 20
-_KINDS = {"generic_words": 4, "places": 2, "contrasts": 3}
-_PRIOR_SIGHTINGS = 5
+_SQL = templates.module("matching/words.sql")
+_KINDS = {"generic_words": _SQL.GENERIC, "places": _SQL.PLACE, "contrasts": _SQL.CONTRAST}
+_UNSEEN = {"rarity": _SQL.UNSEEN_RARITY, "droppability": _SQL.USUAL_DROPPABILITY, "concept": None}
 
 
-def word_table(
-    workspace: Workspace, corpus: Corpus, pairs: list[tuple[str, str]], translations: list[tuple[str, str]]
-) -> pa.Table:
+def word_table(matcher: Matcher, corpus: Corpus, pairs: Pairs, translations: Pairs) -> pa.Table:
     # Legal names are mostly funds and shells, and aliases mostly public bodies, so each has half a say.
     shares: defaultdict[str, float] = defaultdict(float)
     aliases = [name for group in corpus.groups for name in group]
     for names in (corpus.legal_names, aliases):
-        workspace.put("named", pa.table({"name": names}))
-        workspace.run("embedded/forms.sql", source="named")
-        for row in workspace.run("training/word_counts.sql").to_pylist():
-            # One sighting is discounted: a word seen once must look like the unseen words that it stands for.
-            shares[row["word"]] += (row["names"] - 1) / len(names) / 2
-    workspace.put("alias_pairs", pa.table({"a": [a for a, _ in pairs], "b": [b for _, b in pairs]}))
-    droppability = {
-        row["word"]: round(
-            (100 * row["dropped"] + _USUAL_DROPPABILITY * _PRIOR_SIGHTINGS) / (row["seen"] + _PRIOR_SIGHTINGS)
+        with matcher.about(pa.array(names, pa.string())) as workspace:
+            for row in workspace.run("training/word_counts.sql").to_pylist():
+                # One sighting is discounted: a word seen once must look like an unseen one.
+                shares[row["word"]] += (row["names"] - 1) / len(names) / 2
+    ones, others = (pa.array([pair[side] for pair in pairs], pa.string()) for side in (0, 1))
+    with matcher.about(ones, others) as workspace:
+        droppability = dict(
+            zip(*workspace.run("training/droppability.sql").to_pydict().values(), strict=True)
         )
-        for row in workspace.run("training/droppability.sql").to_pylist()
-    }
-    kinds = {
-        core: kind
-        for file, kind in _KINDS.items()
-        for core in cores_of(workspace, [row["word"] for row in vocabulary(file)]).values()
-    }
-    # Names are looked up by a word or by two Han characters, so a longer term goes under its first two.
-    concepts: dict[str, str] = {}
-    for word, english in sorted(translations, key=lambda pair: pair[0].count(" ") > 1):
-        if not (word.isascii() and " " in word):
-            concepts.setdefault("".join(word.split()[:2]), english)
+
+    def counted(word: str) -> dict[str, Any]:
+        rarity = min(round(-10 * math.log(shares.get(word) or 1e-9)), _SQL.UNSEEN_RARITY)
+        return _UNSEEN | {"rarity": rarity, "droppability": droppability.get(word, _SQL.USUAL_DROPPABILITY)}
+
     common = sorted(shares, key=lambda word: (-shares[word], word))[:_WORDS_KEPT]
-    return pa.Table.from_pylist(
-        [
-            {
-                "word": word,
-                "rarity": min(round(-10 * math.log(shares[word] or 1e-9)), _UNSEEN_RARITY),
-                "droppability": droppability.get(word, _USUAL_DROPPABILITY),
-                "kind": kinds.get(word, 0),
-                "concept": concepts.get(word),
-            }
-            for word in sorted({*common, *kinds, *concepts})
-        ]
-    )
+    return _annotated(matcher, common, counted, translations)
+
+
+def reannotated(matcher: Matcher) -> pa.Table:
+    """The model's own words and counts, with today's kinds and glossary."""
+    known = {row.pop("word"): row for row in matcher.model.tables["words"].to_pylist()}
+    return _annotated(matcher, known, lambda word: known.get(word, _UNSEEN), word_translations(matcher, []))
+
+
+def _annotated(
+    matcher: Matcher, words: Iterable[str], facts: Callable[[str], dict[str, Any]], translations: Pairs
+) -> pa.Table:
+    kinds: dict[str, int] = {}
+    for file, kind in _KINDS.items():
+        kinds |= dict.fromkeys(cores_of(matcher, [row["word"] for row in vocabulary(file)]).values(), kind)
+    # Names are looked up by a word or by two Han characters, so a longer term goes under its first two.
+    concepts: dict[str, dict[str, str]] = {}
+    for word, english in sorted(translations, key=lambda pair: pair[0].count(" ") > 1):
+        key = "".join(word.split()[:2])
+        if not (word.isascii() and " " in word) and not (word.count(" ") > 1 and facts(key)["concept"]):
+            concepts.setdefault(key, {"concept": english})
+    rows = [
+        facts(word) | {"word": word, "kind": kinds.get(word, _SQL.ORDINARY)} | concepts.get(word, {})
+        for word in sorted({*words, *kinds, *concepts})
+    ]
+    return pa.Table.from_pylist(rows)

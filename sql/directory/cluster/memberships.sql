@@ -1,4 +1,4 @@
-{% from "directory/kinds.sql" import kind_weight, ranked_kind %}
+{% from "directory/kinds.sql" import kind_weight %}
 
 {# Rows of (term, source, cluster_id, part, alias_id, rank, weight, probability), where `probability` is
    P(cluster | term), from `rows` of (term, source, cluster_id, part, alias_id, rank, count, observed).

@@ -39,6 +39,11 @@ FROM incoming_links AS given
 LEFT JOIN addresses AS page ON page.address = given.url
 LEFT JOIN addresses AS other ON other.address = given.same_as;
 
+CREATE TABLE links AS
+SELECT url, target, 'same_as' AS relation FROM clean_links WHERE fault IS NULL AND url <> target
+UNION
+SELECT url, website, 'website' FROM clean_aliases WHERE fault IS NULL AND url <> website;
+
 CREATE VIEW clean_pairs AS
 SELECT tidy(left_name) AS left_name, tidy(right_name) AS right_name, probability,
     CASE

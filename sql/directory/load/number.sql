@@ -1,11 +1,6 @@
 {# Makes the rows to add to each table, as new_<table>. `aliases` and `urls` are copies of the database's. #}
 {% from "directory/kinds.sql" import ranked_kind %}
 
-CREATE TABLE links AS
-SELECT url, target, 'same_as' AS relation FROM clean_links WHERE fault IS NULL AND url <> target
-UNION
-SELECT url, website, 'website' FROM clean_aliases WHERE fault IS NULL AND url <> website;
-
 -- Numbered URL by URL, which keeps related rows together and the stored files small.
 CREATE TABLE new_aliases AS
 SELECT (SELECT coalesce(max(alias_id), 0) FROM aliases) + row_number() OVER (ORDER BY min(url), name) AS alias_id,

@@ -1,0 +1,1 @@
+"""The Python interface, which `linkorgs_db` exports."""

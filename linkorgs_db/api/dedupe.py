@@ -1,0 +1,65 @@
+"""`linkorgs_db.dedupe`."""
+
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from linkorgs_db.databases import open_if_given
+from linkorgs_db.engines.database import Resources
+from linkorgs_db.files.table_file import LoadedTable
+from linkorgs_db.matcher.linker import Linker
+from linkorgs_db.options import grouping_options
+from linkorgs_db.tables.frame_kinds import Frame, read_frame
+from linkorgs_db.tables.groups import GROUP_COLUMNS, group_rows
+from linkorgs_db.tables.sides import read_side
+
+
+def dedupe(
+    table: Any,
+    on: str | None = None,
+    *,
+    block: str | None = None,
+    url: str | None = None,
+    min_confidence: float | None = None,
+    sources: Sequence[str] | None = None,
+    db: str | Path | None = None,
+    threads: int | None = None,
+    memory_limit: str | None = None,
+) -> Any:
+    """Return a pandas, Polars or Arrow table with two more columns: `group_id` and `canonical_name`.
+
+    Rows of one organization share a group; blanks and placeholders have none. `on` names the name column, and
+    may be left out where that is obvious. `db` supplies the model, directory and overrides. Overrides that
+    contradict each other raise a warning.
+    """
+    options = grouping_options(block=block, url=url, min_confidence=min_confidence, sources=sources)
+    frame = read_frame(table, "the table")
+    name = None if on is None else str(on)
+    side = read_side(LoadedTable("the table", frame.rows), name, options.columns("left"), "on=")
+    with open_if_given(db) as database:
+        rows, conflicts = group_rows(Linker(database, Resources(threads, memory_limit)), side, options)
+    if conflicts:
+        warnings.warn(conflicts, stacklevel=2)
+    return _as_its_kind(table, frame, rows)
+
+
+def _as_its_kind(table: Any, frame: Frame, result: pa.Table) -> Any:
+    """The frame's own columns keep types that Arrow might not give back, and pandas keeps its index."""
+    added = result.select(GROUP_COLUMNS)
+    if frame.library == "pandas":
+        import pandas
+
+        columns = added.to_pandas(types_mapper={pa.int64(): pandas.Int64Dtype()}.get)
+        whole = pandas.concat([frame.native, columns], axis="columns")
+        whole = whole.set_axis(result.column_names, axis="columns").set_axis(table.index)
+        # `read_frame` put the index's named levels in front, as columns.
+        return whole.iloc[:, frame.rows.num_columns - (table.shape[1] if table.ndim == 2 else 1) :]
+    if frame.library == "polars":
+        import polars
+
+        series = [*frame.native, *polars.DataFrame(added)]
+        return polars.DataFrame(dict(zip(result.column_names, series, strict=True)))
+    return result

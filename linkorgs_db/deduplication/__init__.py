@@ -1,1 +1,0 @@
-"""Groups the names of one column by organization."""

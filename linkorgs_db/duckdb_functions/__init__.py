@@ -1,1 +1,0 @@
-"""The SQL functions on DuckDB: the macros in sql/duckdb/ call Arrow UDFs, which call a Matcher."""

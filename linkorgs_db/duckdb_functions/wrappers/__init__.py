@@ -1,1 +1,0 @@
-"""Each module lists its `FUNCTIONS`, for the macros in sql/duckdb/ to call."""

@@ -1,1 +1,0 @@
-"""The matching SQL, run on a private in-memory DuckDB."""

@@ -1,0 +1,1 @@
+"""Installs, upgrades, describes and removes schema linkorgs."""

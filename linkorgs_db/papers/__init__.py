@@ -1,0 +1,1 @@
+"""The papers' algorithms: their joins, their two clusterings and their transformer."""

@@ -1,1 +1,0 @@
-"""Installs, inspects and removes schema linkorgs."""

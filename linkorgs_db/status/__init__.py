@@ -1,1 +1,0 @@
-"""The sections of `linkorgs status`. Each module has ORDER and `facts(database)`, giving (label, text)."""

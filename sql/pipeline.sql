@@ -1,0 +1,115 @@
+{#- The one list of steps. Whoever wants a result names its step, and gets the steps that lead to it
+    (linkorgs_db/steps.py): a join, a refresh, a search, deduplication and Spark each take their part.
+
+    The inputs are `left_rows` and `right_rows` (name, block, url), the overrides in force, and the value `options`.
+    A `step` is stored, and a `stream` is computed where it is read. Postgres installs a `shared` query once,
+    as a function. -#}
+{% import "dedupe/groups.sql" as groups %}
+{% import "dedupe/ties.sql" as ties %}
+{% import "matching/candidates.sql" as candidates %}
+{% import "matching/confidence.sql" as confidence %}
+{% import "matching/embedding.sql" as embedding %}
+{% import "matching/explain.sql" as explain %}
+{% import "matching/heavy.sql" as heavy %}
+{% import "matching/keys.sql" as keys %}
+{% import "matching/lookup.sql" as lookup %}
+{% import "matching/normalize.sql" as normalize %}
+{% import "matching/overrides.sql" as overrides %}
+{% import "matching/probability.sql" as probability %}
+{% import "matching/profile.sql" as profile %}
+{% import "matching/ranking.sql" as ranking %}
+{% import "matching/scores.sql" as scores %}
+{% import "matching/sides.sql" as sides %}
+{% import "matching/signals.sql" as signals %}
+{% set shared = primitives.shared %}
+
+{#- Two tables, from their rows to their links or groups. -#}
+{% macro for_tables(settings) %}
+{{ reading() }}
+{% for side in ["left", "right"] %}
+{{ step(side ~ "_urls") }}          {{ shared(sides.websites, side ~ "_rows") }}
+{{ stream(side ~ "_described") }}   SELECT * FROM {{ side }}_names
+{{ step(side ~ "_forms") }}         {{ shared(normalize.forms, side ~ "_described", rules=settings.rules) }}
+{{ step(side ~ "_memberships") }}   {{ shared(lookup.memberships, side ~ "_forms", rules=settings.rules) }}
+{{ stream(side ~ "_name_keys") }}   {{ shared(keys.name_keys, side ~ "_forms", side ~ "_memberships") }}
+{% endfor %}
+{{ step("left_keys") }}             {{ keys.side_keys("left") }}
+{{ stream("right_keys") }}          {{ keys.side_keys("right") }}
+{{ step("sizes") }}                 {{ candidates.sizes() }}
+{{ step("postings") }}              {{ candidates.postings() }}
+{{ step("key_counts") }}            {{ candidates.key_counts() }}
+
+{# From here to `scores` no row depends on another left name, so `batch` may be any of them. #}
+{{ stream("batch") }}               SELECT id, block, CAST(NULL AS bigint) AS reach FROM left_blocks
+{{ stream("asked_keys") }}          {{ candidates.asked_keys() }}
+{{ step("followed_keys") }}         {{ candidates.followed_keys() }}
+{{ stream("sampled_keys") }}        SELECT key FROM followed_keys WHERE sampled
+{{ step("samples") }}               {{ candidates.samples() }}
+{{ step("keyed") }}                 {{ candidates.keyed() }}
+{{ stream("accepted") }}            {{ overrides.accepted() }}
+{{ step("needed") }}                {{ profile.needed() }}
+{{ step("forms") }}                 {{ profile.of_needed("forms") }}
+{{ step("memberships") }}           {{ profile.of_needed("memberships") }}
+{{ step("unsettled") }}             {{ candidates.unsettled() }}
+{{ step("neighbours") }}            {{ candidates.neighbours("profiles") }}
+{% if settings.heavy_encoder is defined %}
+{{ step("heavy_neighbours") }}      {{ candidates.neighbours("heavy_profiles", heavy=true) }}
+{% endif %}
+{{ step("candidates") }}            {{ candidates.candidates(settings) }}
+{{ step("pairs") }}                 SELECT DISTINCT left_id, right_id FROM candidates
+{{ comparing(settings) }}
+{{ step("scores") }}                {{ scores.scores() }}
+
+{# Under keep = 'all', the names whose budget filled up are scored again, with `crowded` as their `batch`. #}
+{{ stream("first_scores") }}        SELECT * FROM scores
+{{ step("crowded") }}               {{ candidates.crowded() }}
+{{ stream("wider_scores") }}        SELECT * FROM first_scores WHERE false
+{{ step("share") }}                 {{ confidence.share() }}
+{{ stream("scored") }}              {{ scores.scored() }}
+
+{{ step("links") }}                 {{ shared(ranking.links, "scored", settings=settings) }}
+
+{{ step("members") }}               {{ ties.members() }}
+{{ step("ties") }}                  {{ ties.ties() }}
+{{ step("merges") }}                {{ groups.merges() }}
+{{ step("roots") }}                 {{ groups.roots() }}
+{{ step("group_ties") }}            {{ groups.group_ties() }}
+{{ step("group_members") }}         {{ groups.group_members() }}
+{{ step("groups") }}                {{ groups.groups() }}
+{{ stream("conflicts") }}           {{ groups.conflicts() }}
+{% endmacro %}
+
+{#- Loose `names` (id, name) and `pairs` of them (left_id, right_id), for the scalar functions and training. -#}
+{% macro for_names(settings) %}
+{{ step("forms") }}                 {{ shared(normalize.forms, "names", rules=settings.rules) }}
+{{ stream("lookup_keys") }}         {{ lookup.lookup_keys("forms", settings.rules) }}
+{{ step("memberships") }}           {{ shared(lookup.memberships, "forms", rules=settings.rules) }}
+{{ stream("resolutions") }}         {{ explain.resolutions() }}
+{{ comparing(settings) }}
+{{ stream("explanations") }}        {{ explain.explanations(settings) if settings.networks is defined }}
+{% endmacro %}
+
+{#- What every algorithm starts with, the papers' too (papers/pipeline.sql). -#}
+{% macro reading() %}
+{% for side in ["left", "right"] %}
+{{ step(side ~ "_names") }}         {{ sides.names(side ~ "_rows") }}
+{{ step(side ~ "_blocks") }}        {{ shared(sides.blocks, side ~ "_rows", side ~ "_names") }}
+{% endfor %}
+{{ step("decisions") }}             {{ shared(overrides.decisions, "left_names", "right_names", "left_blocks", "right_blocks") }}
+{% endmacro %}
+
+{#- A model that is still being trained has no networks, and so no probabilities. -#}
+{% macro comparing(settings) %}
+{{ step("profile_words") }}         {{ shared(profile.profile_words, "forms") }}
+{{ stream("vectors") }}             {{ shared(embedding.vectors, "forms") }}
+{{ step("profiles") }}              {{ shared(profile.profiles, "forms", "profile_words", "vectors", "memberships") }}
+{{ stream("signals") }}             {{ shared(signals.signals, "pairs", "profiles", "profile_words", "memberships") }}
+{% if settings.heavy_encoder is defined %}
+{{ step("first_opinions") }}        {{ shared(probability.probabilities, "signals", settings=settings) }}
+{{ step("heavy_profiles") }}        {{ heavy.heavy_profiles(settings) }}
+{{ step("heavy_signals") }}         {{ heavy.heavy_signals() }}
+{{ step("probabilities") }}         {{ heavy.probabilities(settings) }}
+{% elif settings.networks is defined %}
+{{ step("probabilities") }}         {{ shared(probability.probabilities, "signals", settings=settings) }}
+{% endif %}
+{% endmacro %}
