@@ -134,7 +134,7 @@ def test_a_header_alone_is_an_empty_table(save):
         ("name\nA\ud800\n".encode("utf-16", "surrogatepass"), {}, "--encoding"),
         (CLEAN, {"encoding": "klingon"}, "unknown encoding"),
         (CLEAN, {"header_line": 9}, "line 9"),
-        (gzip.compress(CLEAN.encode())[:-12], {}, "cannot read"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-12], {}, "cannot read"),
         (b"\x7fELF\x02\x01\x01\x00\x00\x00" + bytes(100), {}, "is not text.*Give CSV"),
     ],
 )
