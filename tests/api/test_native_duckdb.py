@@ -40,6 +40,12 @@ def test_a_read_only_file(file):
     assert run_script(CALLS.format(home=""), "-readonly", file) == ANSWERS
 
 
+@pytest.mark.parametrize("algorithm", ["fuzzy", "ml"])
+def test_the_papers_algorithms(file, algorithm):
+    call = f"linkorgs_join('firms', 'name', 'firms', 'name', algorithm := '{algorithm}')"
+    assert run_script(f"SELECT count(*) FROM {call}", file) == ["2"]
+
+
 def test_an_attached_file(file):
     attach = f"ATTACH '{file}' AS \"my db\" (READ_ONLY);"
     assert run_script(attach + CALLS.format(home='"my db".')) == ANSWERS

@@ -41,6 +41,7 @@ def inputs(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.slow
 def test_a_command_reads_a_folder_and_a_zip(cli, inputs, database_url, command):
     for number, location in enumerate(["my.parts.parquet", "rows.zip"]):
         name = ["--name", f"source{number}"] if command.startswith("load") else []

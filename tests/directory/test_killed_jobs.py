@@ -38,6 +38,7 @@ TABLES = [
 
 
 @pytest.mark.parametrize("job", JOBS)
+@pytest.mark.slow
 def test_kills_at_random_moments(database_url, cli, write_csv, job):
     rng = random.Random(1)
     owners = sorted({invented_word(rng) for _ in range(200)})

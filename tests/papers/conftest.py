@@ -35,6 +35,11 @@ SOURCES = {
 Link = namedtuple("Link", "left right block probability confidence distance reason")
 
 
+@pytest.fixture(params=["duckdb", pytest.param("duckdb-cli", marks=pytest.mark.slow), "postgres"])
+def client(request):
+    return request.param
+
+
 def _with_small_directory(url, folder):
     with open_database(url) as database:
         for (source,) in database.execute("SELECT source FROM linkorgs.sources"):

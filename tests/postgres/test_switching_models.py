@@ -84,6 +84,7 @@ def test_nobody_waits(database, reader, models):
             assert reader.execute(f"{views}; {EVERY_ANSWER}") == before
 
 
+@pytest.mark.slow
 def test_busy_readers_get_one_models_answers(database, reader, models):
     def switch():
         for model in [*reversed(models)] * 2:

@@ -43,6 +43,7 @@ def test_work_is_bounded(skewed, new_matcher, case):
 
 
 @pytest.mark.parametrize("case", ROWS)
+@pytest.mark.slow
 def test_every_twin_is_linked(sql, skewed, case):
     tables = getattr(skewed, case)(ROWS[case])
     store(sql, *tables)

@@ -94,6 +94,7 @@ def test_views_links_and_overrides_last_and_the_bundled_model_moves(made, engine
     assert cli("init", "--db", url).err.startswith("Ready")
 
 
+@pytest.mark.slow
 def test_the_users_own_model_and_sources_last(made, released, engine, cli, tmp_path, monkeypatch):
     url = made(engine)
     (tmp_path / "mine.csv").write_text("alias,url\nQqzx Vvk,qqzx.example\nBrrm Wwot,qqzx.example\n")

@@ -10,6 +10,7 @@ from linkorgs_db.installation.install import initialise
 from linkorgs_db.installation.migrate import migrate
 from linkorgs_db.model import store
 
+RELEASED = "0004"
 COLUMNS = """
     SELECT table_name, column_name, data_type, is_nullable, column_default FROM information_schema.columns
     WHERE table_schema = 'linkorgs' ORDER BY table_name, ordinal_position"""
@@ -51,7 +52,10 @@ def fresh_schema(engine, request):
         return schema_of(database)
 
 
-@pytest.mark.parametrize("revision", known_revisions())
+@pytest.mark.parametrize(
+    "revision",
+    [one if one == RELEASED else pytest.param(one, marks=pytest.mark.slow) for one in known_revisions()],
+)
 def test_upgrade_keeps_data_and_equals_a_fresh_install(
     fresh_schema, empty_url, small, small_bundle, revision
 ):

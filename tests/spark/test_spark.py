@@ -60,6 +60,7 @@ def assert_same_as_one_machine(spark, left, right, shard_names, **arguments):
     return rows
 
 
+@pytest.mark.slow
 def test_a_name_with_more_partners_than_its_budget_keeps_them_all(spark):
     stores = pa.table({"name": [f"Quillmart Store #{number}" for number in range(1001, 1151)]})
     names = pa.table({"name": ["Quillmart", "Oakum Press"]})

@@ -1,4 +1,4 @@
-"""A DuckDB file as a client without Python has it: each statement runs in DuckDB's own command line."""
+"""A DuckDB file as a client without Python has it: each query runs in DuckDB's own command line."""
 
 import re
 import subprocess
@@ -41,7 +41,8 @@ class CommandLine:
     def execute(self, statement, parameters=()):
         if only_reads(statement):
             return duckdb.from_arrow(self.fetch(statement, parameters)).fetchall()
-        run_script(_filled(statement, parameters), self._path)
+        with duckdb.connect(self._path) as connection:
+            connection.execute(statement, list(parameters))
         return []
 
     def fetch(self, query, parameters=()):
@@ -55,9 +56,8 @@ class CommandLine:
         return self.execute(query, parameters)[0][0]
 
     def append(self, table, rows):
-        with tempfile.TemporaryDirectory() as folder:
-            pq.write_table(rows, f"{folder}/rows.parquet")
-            self.execute(f"INSERT INTO {table} BY NAME FROM '{folder}/rows.parquet'")
+        with duckdb.connect(self._path) as connection:
+            connection.from_arrow(rows).insert_into(table)
 
 
 def _filled(statement, parameters):
