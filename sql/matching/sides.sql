@@ -19,7 +19,7 @@ FROM (SELECT DISTINCT {{ primitives.bytewise("name") }} AS name FROM {{ rows }} 
 SELECT {{ primitives.name_id("name") }} AS id, coalesce(block_key, '') AS block_key, url
 FROM {{ rows }} AS given
 LEFT JOIN (
-    SELECT block, {{ block_key("block") }} AS block_key FROM (SELECT DISTINCT block FROM {{ rows }}) AS blocks
+    SELECT block, {{ block_key("block") }} AS block_key FROM (SELECT DISTINCT block FROM {{ rows }} AS given) AS blocks
 ) AS keyed_blocks ON keyed_blocks.block = given.block
 WHERE name IS NOT NULL
 {% endmacro %}
