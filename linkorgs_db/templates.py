@@ -27,10 +27,10 @@ def quote_literal(value: object) -> str:
     return "NULL" if value is None else "'" + str(value).replace("'", "''") + "'"
 
 
-def _columns(lines: str, form: str = "{expression} AS {name}") -> str:
-    """Lines of `name: expression` as a select list, or in another `form`."""
+def _columns(lines: str) -> str:
+    """Lines of `name: expression` as a select list."""
     named = re.findall(r"^\s*(\w+): (.*)$", lines, re.MULTILINE)
-    return ",\n    ".join(form.format(name=name, expression=expression) for name, expression in named)
+    return ",\n    ".join(f"{expression} AS {name}" for name, expression in named)
 
 
 @cache
